@@ -1,0 +1,29 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# g++ 12 vectorises the kernels only at -O3. The sanitizer builds are unoptimised, which is what
+# keeps three builds inside the time allowed for CI.
+set(CMAKE_CXX_FLAGS_RELEASE "-O3 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Werror)
+# These report faults inside libstdc++ 12 that are not there, once -O3 has inlined it.
+add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+
+set(WINNOW_SANITIZERS "" CACHE STRING "The value of -fsanitize=, or empty")
+if(WINNOW_SANITIZERS)
+  add_compile_options(-fsanitize=${WINNOW_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WINNOW_SANITIZERS})
+endif()
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+find_program(MOLD_PROGRAM mold)
+if(MOLD_PROGRAM)
+  add_link_options(-fuse-ld=mold)
+endif()

@@ -1,0 +1,20 @@
+# What each layer may include. The targets and the test of include direction both read this table.
+set(WINNOW_LAYERS core config parser functions storage planner executor server)
+set(WINNOW_BELOW_core "")
+set(WINNOW_BELOW_config core)
+set(WINNOW_BELOW_parser core)
+set(WINNOW_BELOW_functions core)
+set(WINNOW_BELOW_storage core config)
+set(WINNOW_BELOW_planner core config parser functions storage)
+set(WINNOW_BELOW_executor ${WINNOW_BELOW_planner} planner)
+set(WINNOW_BELOW_server ${WINNOW_BELOW_executor} executor)
+
+# Defines the library winnow_<layer> from every source in the layer's folder but main.cpp.
+function(winnow_add_layer layer)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(winnow_${layer} STATIC ${sources})
+  target_include_directories(winnow_${layer} PUBLIC ${PROJECT_SOURCE_DIR})
+  list(TRANSFORM WINNOW_BELOW_${layer} PREPEND winnow_ OUTPUT_VARIABLE below)
+  target_link_libraries(winnow_${layer} PUBLIC ${below})
+endfunction()

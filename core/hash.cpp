@@ -1,0 +1,24 @@
+#include "core/hash.h"
+
+#include <bit>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace winnow {
+
+static_assert(std::endian::native == std::endian::little, "the formats are written as in memory");
+
+KeyHash hash_key(std::string_view key) {
+  return XXH3_64bits(key.data(), key.size());
+}
+
+KeyHash hash_key(int64_t key) {
+  return XXH3_64bits(&key, sizeof(key));
+}
+
+uint32_t checksum(std::string_view bytes, uint64_t seed) {
+  return static_cast<uint32_t>(XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed));
+}
+
+}  // namespace winnow

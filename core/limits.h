@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every fixed limit on what users send, with its reason. docs/sql.md repeats them.
+namespace winnow::limits {
+
+/// Parsing takes about 150 times a statement's size in memory.
+inline constexpr size_t kMaxStatementBytes = size_t{16} << 20;
+
+/// Each stage from the parser to the evaluator recurses once for each level of an expression.
+/// A chain of ANDs or ORs is one level, however long.
+inline constexpr size_t kMaxExpressionDepth = 400;
+
+/// The wire protocol counts parameters in 16 bits.
+inline constexpr size_t kMaxParameters = 65535;
+
+/// PostgreSQL's limits for a table and for a select list.
+inline constexpr size_t kMaxTableColumns = 1600;
+inline constexpr size_t kMaxResultColumns = 1664;
+
+/// A loaded row is held whole in memory, several times over, and so is the block that it joins.
+inline constexpr size_t kMaxRowBytes = size_t{16} << 20;
+
+/// A numeric is a 128-bit integer and a power of ten. The exponent covers every double.
+inline constexpr int kMaxNumericDigits = 38;
+inline constexpr int kMaxNumericScale = 1000;
+
+}  // namespace winnow::limits

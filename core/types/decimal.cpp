@@ -1,0 +1,234 @@
+#include "core/types/decimal.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <boost/multiprecision/cpp_int.hpp>
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/text.h"
+#include "core/types/number.h"
+
+namespace winnow {
+namespace {
+
+/// Intermediate results are exact, whatever their size.
+using Wide = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                           boost::multiprecision::et_off>;
+
+constexpr Int128 kDigitLimit = [] {
+  Int128 limit = 1;
+  for (int digit = 0; digit < limits::kMaxNumericDigits; ++digit) {
+    limit *= 10;
+  }
+  return limit;
+}();
+
+[[noreturn]] void throw_overflow() {
+  throw Error(sqlstate::kNumericValueOutOfRange, "value overflows numeric format")
+      .with_hint(fmt::format("A numeric holds {} significant digits.", limits::kMaxNumericDigits));
+}
+
+Wide power_of_ten(int64_t exponent) {
+  return boost::multiprecision::pow(Wide(10), static_cast<unsigned>(exponent));
+}
+
+/// `value` in units of 10^-`scale`, which is no smaller than its own scale.
+Wide widen(const Decimal& value, int64_t scale) {
+  return Wide(value.unscaled) * power_of_ten(scale - value.scale);
+}
+
+Decimal narrow(Wide unscaled, int64_t scale) {
+  if (std::abs(scale) > limits::kMaxNumericScale) {
+    throw_overflow();
+  }
+  if (scale < 0) {
+    unscaled *= power_of_ten(-scale);
+    scale = 0;
+  }
+  while (abs(unscaled) >= kDigitLimit) {
+    if (scale > 0 || unscaled % 10 != 0 || scale == -limits::kMaxNumericScale) {
+      throw_overflow();
+    }
+    unscaled /= 10;
+    --scale;
+  }
+  return {unscaled.convert_to<Int128>(), static_cast<int32_t>(scale)};
+}
+
+Wide divide_rounding(const Wide& dividend, const Wide& divisor) {
+  const Wide magnitude = (2 * abs(dividend) + abs(divisor)) / (2 * abs(divisor));
+  return (dividend < 0) == (divisor < 0) ? magnitude : -magnitude;
+}
+
+std::string digits_of(const Decimal& value) {
+  return fmt::to_string(value.unscaled < 0 ? -value.unscaled : value.unscaled);
+}
+
+/// The first digit of a number in base 10,000, and that digit's power.
+struct LeadingDigit {
+  int weight = 0;
+  int digit = 0;
+};
+
+LeadingDigit leading_digit(const Decimal& value) {
+  if (value.unscaled == 0) {
+    return {};
+  }
+  std::string digits = digits_of(value);
+  const int exponent = static_cast<int>(digits.size()) - 1 - value.scale;
+  digits.resize((exponent & 3) + 1, '0');
+  return {exponent >> 2, std::stoi(digits)};
+}
+
+int quotient_scale(const Decimal& left, const Decimal& right) {
+  constexpr int kMinSignificantDigits = 16;
+  const LeadingDigit dividend = leading_digit(left);
+  const LeadingDigit divisor = leading_digit(right);
+  const int weight = dividend.weight - divisor.weight - (dividend.digit <= divisor.digit ? 1 : 0);
+  return std::clamp(std::max({kMinSignificantDigits - 4 * weight, left.scale, right.scale}), 0,
+                    limits::kMaxNumericScale);
+}
+
+void require_nonzero(const Decimal& divisor) {
+  if (divisor.unscaled == 0) {
+    throw Error(sqlstate::kDivisionByZero, "division by zero");
+  }
+}
+
+bool is_special(std::string_view text) {
+  return equals_ignoring_case(text, "nan") || equals_ignoring_case(text, "inf") ||
+         equals_ignoring_case(text, "infinity");
+}
+
+}  // namespace
+
+std::optional<Decimal> Decimal::parse(std::string_view text) {
+  text = trim(text);
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) {
+    text.remove_prefix(1);
+  }
+  if (is_special(text)) {
+    throw not_supported("NaN or infinity as a numeric");
+  }
+
+  int64_t scale = 0;
+  if (const size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
+    const std::optional<int64_t> exponent = try_parse_integer(text.substr(mark + 1));
+    if (!exponent || !fits(*exponent, kInteger)) {
+      return std::nullopt;
+    }
+    scale = -*exponent;
+    text = text.substr(0, mark);
+  }
+
+  std::string digits(text);
+  if (const size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    scale += static_cast<int64_t>(digits.size() - point);
+  }
+  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
+    return std::nullopt;
+  }
+  // Boost would take a leading zero for octal.
+  digits.erase(0, std::min(digits.find_first_not_of('0'), digits.size() - 1));
+  if (digits.size() > limits::kMaxNumericScale) {
+    throw_overflow();
+  }
+  const Wide magnitude(digits);
+  return narrow(negative ? -magnitude : magnitude, scale);
+}
+
+Decimal Decimal::from_double(double value) {
+  return parse(fmt::format("{:.15g}", value)).value();
+}
+
+void Decimal::format(std::string& out) const {
+  std::string digits = digits_of(*this);
+  if (scale < 0) {
+    digits.append(-scale, '0');
+  } else if (scale > 0) {
+    digits.insert(0, std::max<int64_t>(0, scale + 1 - std::ssize(digits)), '0');
+    digits.insert(digits.size() - scale, 1, '.');
+  }
+  if (unscaled < 0) {
+    out += '-';
+  }
+  out += digits;
+}
+
+double Decimal::to_double() const {
+  return parse_double(fmt::format("{}e{}", unscaled, -scale));
+}
+
+std::optional<int64_t> Decimal::to_int64() const {
+  const Decimal whole = scale > 0 ? round(0) : *this;
+  if (whole.scale != 0 || whole.unscaled != static_cast<int64_t>(whole.unscaled)) {
+    return std::nullopt;
+  }
+  return static_cast<int64_t>(whole.unscaled);
+}
+
+Decimal Decimal::round(int64_t digits) const {
+  digits = std::clamp<int64_t>(digits, -limits::kMaxNumericScale, limits::kMaxNumericScale);
+  if (digits >= scale) {
+    return narrow(widen(*this, digits), digits);
+  }
+  return narrow(divide_rounding(unscaled, power_of_ten(scale - digits)), digits);
+}
+
+Decimal Decimal::normalized() const {
+  Decimal shortest{unscaled, unscaled == 0 ? 0 : scale};
+  while (shortest.unscaled != 0 && shortest.unscaled % 10 == 0) {
+    shortest.unscaled /= 10;
+    --shortest.scale;
+  }
+  return shortest;
+}
+
+int compare(const Decimal& left, const Decimal& right) {
+  if (left.scale == right.scale) {
+    return static_cast<int>(left.unscaled > right.unscaled) -
+           static_cast<int>(left.unscaled < right.unscaled);
+  }
+  const int32_t scale = std::max(left.scale, right.scale);
+  return widen(left, scale).compare(widen(right, scale));
+}
+
+Decimal operator+(const Decimal& left, const Decimal& right) {
+  const int32_t scale = std::max(left.scale, right.scale);
+  return narrow(widen(left, scale) + widen(right, scale), scale);
+}
+
+Decimal operator-(const Decimal& left, const Decimal& right) {
+  return left + -right;
+}
+
+Decimal operator-(const Decimal& value) {
+  return {-value.unscaled, value.scale};
+}
+
+Decimal operator*(const Decimal& left, const Decimal& right) {
+  const int32_t left_scale = std::max(left.scale, 0);
+  const int32_t right_scale = std::max(right.scale, 0);
+  return narrow(widen(left, left_scale) * widen(right, right_scale), left_scale + right_scale);
+}
+
+Decimal operator/(const Decimal& left, const Decimal& right) {
+  require_nonzero(right);
+  const int32_t common = std::max(left.scale, right.scale);
+  const int scale = quotient_scale(left, right);
+  return narrow(divide_rounding(widen(left, common + scale), widen(right, common)), scale);
+}
+
+Decimal operator%(const Decimal& left, const Decimal& right) {
+  require_nonzero(right);
+  const int32_t scale = std::max(left.scale, right.scale);
+  return narrow(widen(left, scale) % widen(right, scale), scale);
+}
+
+}  // namespace winnow

@@ -1,0 +1,125 @@
+#include "core/types/number.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fast_float/fast_float.h>
+
+#include "core/text.h"
+
+namespace winnow {
+namespace {
+
+/// from_chars takes neither space nor a plus sign.
+std::string_view bare_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) {
+    text.remove_prefix(1);
+  }
+  return text;
+}
+
+std::errc read_integer(std::string_view text, int64_t& value) {
+  text = bare_number(text);
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+  return end == text.end() ? status : std::errc::invalid_argument;
+}
+
+std::errc read_double(std::string_view text, double& value) {
+  text = bare_number(text);
+  const auto [end, status] = fast_float::from_chars(text.begin(), text.end(), value);
+  if (status != std::errc() || end != text.end()) {
+    return std::errc::invalid_argument;
+  }
+  if (std::isinf(value) || value == 0) {
+    const std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
+    if (mantissa.find_first_of("123456789") != std::string_view::npos) {
+      return std::errc::result_out_of_range;
+    }
+  }
+  return std::errc();
+}
+
+}  // namespace
+
+std::optional<bool> try_parse_boolean(std::string_view text) {
+  const std::string word = to_lower(trim(text));
+  const auto abbreviates = [&](std::string_view whole, size_t shortest = 1) {
+    return word.size() >= shortest && whole.starts_with(word);
+  };
+  if (abbreviates("true") || abbreviates("yes") || word == "on" || word == "1") {
+    return true;
+  }
+  if (abbreviates("false") || abbreviates("no") || abbreviates("off", 2) || word == "0") {
+    return false;
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> try_parse_integer(std::string_view text) {
+  int64_t value = 0;
+  return read_integer(text, value) == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> try_parse_double(std::string_view text) {
+  double value = 0;
+  return read_double(text, value) == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+int64_t parse_integer(std::string_view text, Type type) {
+  int64_t value = 0;
+  const std::errc status = read_integer(text, value);
+  if (status == std::errc::invalid_argument) {
+    throw invalid_input(type, text);
+  }
+  if (status != std::errc() || !fits(value, type)) {
+    throw Error(sqlstate::kNumericValueOutOfRange, "value {} is out of range for type {}",
+                quote_for_message(text), type.name());
+  }
+  return value;
+}
+
+double parse_double(std::string_view text) {
+  double value = 0;
+  const std::errc status = read_double(text, value);
+  if (status == std::errc::invalid_argument) {
+    throw invalid_input(kDouble, text);
+  }
+  if (status != std::errc()) {
+    throw Error(sqlstate::kNumericValueOutOfRange, "{} is out of range for type double precision",
+                quote_for_message(text));
+  }
+  return value;
+}
+
+void format_integer(int64_t value, std::string& out) {
+  std::array<char, 20> digits{};
+  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+}
+
+void format_double(double value, std::string& out) {
+  if (std::isnan(value)) {
+    out += "NaN";
+  } else if (std::isinf(value)) {
+    out += value < 0 ? "-Infinity" : "Infinity";
+  } else {
+    const double magnitude = std::abs(value);
+    const bool plain = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e15);
+    const auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
+    std::array<char, 32> digits{};
+    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, style).ptr);
+  }
+}
+
+Error invalid_input(Type type, std::string_view text) {
+  return Error(sqlstate::kInvalidTextRepresentation, "invalid input syntax for type {}: {}",
+               type.name(), quote_for_message(text));
+}
+
+void throw_out_of_range(Type type) {
+  throw Error(sqlstate::kNumericValueOutOfRange, "{} out of range", type.name());
+}
+
+}  // namespace winnow

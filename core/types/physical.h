@@ -1,0 +1,88 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+
+#include "core/hash.h"
+#include "core/types/decimal.h"
+#include "core/types/type.h"
+
+/// What every kernel needs of the five physical types: dispatch, SQL's order, and a hash that
+/// agrees with it.
+namespace winnow {
+
+/// Calls `function.template operator()<T>()` with the C++ type that holds values of `type`.
+template <typename Function>
+decltype(auto) with_physical(Type type, Function&& function) {
+  switch (type.physical()) {
+    case Physical::kBool:
+      return function.template operator()<bool>();
+    case Physical::kInt64:
+      return function.template operator()<int64_t>();
+    case Physical::kDouble:
+      return function.template operator()<double>();
+    case Physical::kDecimal:
+      return function.template operator()<Decimal>();
+    case Physical::kBytes:
+      break;
+  }
+  return function.template operator()<std::string_view>();
+}
+
+template <typename T>
+inline constexpr bool kIsBytes = std::is_same_v<T, std::string_view>;
+
+/// PostgreSQL's order, in which NaN equals itself and is greater than every other double.
+template <typename T>
+bool is_less(const T& left, const T& right) {
+  if constexpr (std::is_same_v<T, double>) {
+    return left < right || (std::isnan(right) && !std::isnan(left));
+  } else if constexpr (std::is_same_v<T, Decimal>) {
+    return compare(left, right) < 0;
+  } else {
+    return left < right;
+  }
+}
+
+template <typename T>
+bool is_equal(const T& left, const T& right) {
+  if constexpr (std::is_same_v<T, double>) {
+    return left == right || (std::isnan(left) && std::isnan(right));
+  } else if constexpr (std::is_same_v<T, Decimal>) {
+    return compare(left, right) == 0;
+  } else {
+    return left == right;
+  }
+}
+
+/// Negative, zero or positive.
+template <typename T>
+int three_way(const T& left, const T& right) {
+  if constexpr (kIsBytes<T>) {
+    return left.compare(right);
+  } else {
+    return static_cast<int>(is_less(right, left)) - static_cast<int>(is_less(left, right));
+  }
+}
+
+/// The same for values that are is_equal. For tables in memory; never stored.
+template <typename T>
+uint64_t hash_value(const T& value) {
+  if constexpr (kIsBytes<T>) {
+    return hash_key(value);
+  } else if constexpr (std::is_same_v<T, double>) {
+    // Adding zero turns -0 into 0.
+    return std::isnan(value) ? 0 : mix(std::bit_cast<uint64_t>(value + 0.0));
+  } else if constexpr (std::is_same_v<T, Decimal>) {
+    const Decimal shortest = value.normalized();
+    return mix(static_cast<uint64_t>(shortest.unscaled) ^ mix(shortest.scale));
+  } else {
+    return mix(static_cast<uint64_t>(value));
+  }
+}
+
+}  // namespace winnow

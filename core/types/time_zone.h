@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace winnow {
+
+/// The rules that relate local time to UTC. Immutable and cheap to copy; UTC by default.
+class TimeZone {
+ public:
+  /// Takes what PostgreSQL's setting takes: a name such as Europe/Paris in any case, a number of
+  /// hours east, or POSIX's form, in which UTC+2 and +02:00 lie to the west.
+  static std::optional<TimeZone> find(std::string_view name);
+
+  const std::string& name() const { return name_; }
+
+  /// Seconds east of UTC at an instant, given in seconds since 1970.
+  int64_t offset_at_instant(int64_t utc_seconds) const;
+  /// The same for a time on the local clock. A time that a change of clocks skips takes the offset
+  /// from before the change, and one that it repeats takes the offset from after.
+  int64_t offset_at_local_time(int64_t local_seconds) const;
+
+ private:
+  struct Rules;
+
+  std::string name_ = "UTC";
+  int64_t fixed_offset_seconds_ = 0;
+  std::shared_ptr<const Rules> rules_;  ///< Null where the offset is fixed.
+};
+
+}  // namespace winnow

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace winnow {
+
+/// The numbers are stored in manifests and in the catalog.
+enum class TypeId : uint8_t {
+  kUnknown = 0,  ///< A quoted literal, NULL or parameter that has yet to take a type from its use.
+  kBoolean = 1,
+  kSmallInt = 2,
+  kInteger = 3,
+  kBigInt = 4,
+  kNumeric = 5,
+  kDouble = 6,
+  kText = 7,
+  kUuid = 8,
+  kInet = 9,
+  kTimestamp = 10,
+  kTimestampTz = 11,
+};
+
+/// How values are held in memory. Kernels are written for these, not for the SQL types.
+enum class Physical : uint8_t {
+  kBool,     ///< bool
+  kInt64,    ///< int64_t: integers of every width, and times as microseconds since 1970
+  kDouble,   ///< double
+  kDecimal,  ///< Decimal
+  kBytes,    ///< std::string_view: text, uuid and inet, which all sort bytewise; and arrays
+};
+
+/// A SQL type: a scalar, or a one-dimensional array of one.
+struct Type {
+  TypeId id = TypeId::kUnknown;
+  bool is_array = false;
+
+  constexpr Type element() const { return {id, false}; }
+  constexpr Type array() const { return {id, true}; }
+  constexpr bool is_integer() const {
+    return !is_array && id >= TypeId::kSmallInt && id <= TypeId::kBigInt;
+  }
+  constexpr bool is_number() const {
+    return !is_array && id >= TypeId::kSmallInt && id <= TypeId::kDouble;
+  }
+  constexpr bool is_time() const {
+    return !is_array && (id == TypeId::kTimestamp || id == TypeId::kTimestampTz);
+  }
+
+  constexpr Physical physical() const {
+    if (is_integer() || is_time()) {
+      return Physical::kInt64;
+    }
+    switch (is_array ? TypeId::kText : id) {
+      case TypeId::kBoolean:
+        return Physical::kBool;
+      case TypeId::kNumeric:
+        return Physical::kDecimal;
+      case TypeId::kDouble:
+        return Physical::kDouble;
+      default:
+        return Physical::kBytes;
+    }
+  }
+
+  /// As PostgreSQL spells it in messages: "timestamp with time zone".
+  std::string name() const;
+  /// The element's name in PostgreSQL's catalog: "timestamptz".
+  std::string_view short_name() const;
+  uint32_t oid() const;
+
+  /// Takes any of PostgreSQL's spellings of a scalar type, in lower case.
+  static std::optional<Type> from_name(std::string_view name);
+  /// varchar and name count as text.
+  static std::optional<Type> from_oid(uint32_t oid);
+  /// The scalar type stored as `number`, if there is one.
+  static std::optional<Type> from_number(uint64_t number);
+
+  bool operator==(const Type&) const = default;
+};
+
+inline constexpr Type kUnknown{TypeId::kUnknown};
+inline constexpr Type kBoolean{TypeId::kBoolean};
+inline constexpr Type kSmallInt{TypeId::kSmallInt};
+inline constexpr Type kInteger{TypeId::kInteger};
+inline constexpr Type kBigInt{TypeId::kBigInt};
+inline constexpr Type kNumeric{TypeId::kNumeric};
+inline constexpr Type kDouble{TypeId::kDouble};
+inline constexpr Type kText{TypeId::kText};
+inline constexpr Type kUuid{TypeId::kUuid};
+inline constexpr Type kInet{TypeId::kInet};
+inline constexpr Type kTimestamp{TypeId::kTimestamp};
+inline constexpr Type kTimestampTz{TypeId::kTimestampTz};
+
+/// Whether `value` is in the range of the integer type `type`.
+constexpr bool fits(int64_t value, Type type) {
+  if (type == kSmallInt) {
+    return value == static_cast<int16_t>(value);
+  }
+  return type != kInteger || value == static_cast<int32_t>(value);
+}
+
+}  // namespace winnow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace winnow {
+
+/// Positions of rows in a batch, ascending and without repeats.
+using Selection = std::vector<uint32_t>;
+using Rows = std::span<const uint32_t>;
+
+inline Selection select_all(size_t count) {
+  Selection rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+/// Calls `visit(row)` for each row. Where no row is left out the loop is one that vectorises.
+template <typename Visitor>
+void for_each_row(Rows rows, Visitor visit) {
+  if (rows.empty() || rows.back() + size_t{1} == rows.size()) {
+    for (size_t row = 0; row < rows.size(); ++row) {
+      visit(row);
+    }
+  } else {
+    for (const uint32_t row : rows) {
+      visit(size_t{row});
+    }
+  }
+}
+
+/// Keeps the rows for which `keep(row)` is true, without a branch on the answer.
+template <typename Predicate>
+void keep_rows(Selection& rows, Predicate keep) {
+  size_t kept = 0;
+  for (const uint32_t row : rows) {
+    rows[kept] = row;
+    kept += static_cast<size_t>(keep(row));
+  }
+  rows.resize(kept);
+}
+
+}  // namespace winnow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "storage/pruning/funnel_counters.h"
+
+namespace winnow {
+
+/// What one scan of a table did.
+struct ScanStatistics {
+  std::string table_name;
+  FunnelCounters funnel;
+};
+
+/// What one statement did.
+struct Statistics {
+  std::vector<ScanStatistics> scans;
+  double elapsed_ms = 0;
+
+  /// The sum over the scans.
+  FunnelCounters total() const {
+    FunnelCounters sum;
+    for (const ScanStatistics& scan : scans) {
+      sum += scan.funnel;
+    }
+    return sum;
+  }
+};
+
+}  // namespace winnow

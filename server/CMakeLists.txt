@@ -1,0 +1,12 @@
+winnow_add_layer(server)
+target_compile_definitions(winnow_server PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(winnow_server PRIVATE
+  Boost::headers CLI11::CLI11 prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
+
+add_executable(winnow main.cpp)
+set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(winnow PRIVATE winnow_server)
+# The sanitizers bring their own allocators.
+if(NOT WINNOW_SANITIZERS)
+  target_link_libraries(winnow PRIVATE mimalloc)
+endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+/// The commands that read a data folder without a server. Each prints its result and returns the
+/// exit status, or throws Error where it cannot begin.
+namespace winnow {
+
+int run_inspect(const std::string& path);
+int run_check(const std::string& data_dir);
+
+}  // namespace winnow

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/vector/vector.h"
+#include "executor/statistics.h"
+
+namespace winnow {
+
+struct ResultColumn {
+  std::string name;
+  Type type;
+
+  bool operator==(const ResultColumn&) const = default;
+};
+
+/// Absent for a statement that returns no rows.
+using ResultColumns = std::optional<std::vector<ResultColumn>>;
+
+/// How a statement ended.
+struct Completion {
+  std::string command;           ///< "SELECT", "INSERT", "CREATE TABLE", "SET", "BEGIN"...
+  std::optional<uint64_t> rows;  ///< Returned by a SELECT, or affected; absent for the others.
+  Statistics statistics;
+
+  /// PostgreSQL's command tag, such as "INSERT 0 2".
+  std::string tag() const;
+};
+
+/// A statement with its parameters, ready to run. It does its work inside fetch, so a result
+/// streams at its reader's pace and holds no thread in between. It must not outlive its session,
+/// and like it is used by one thread at a time.
+class Portal {
+ public:
+  virtual ~Portal() = default;
+
+  virtual const ResultColumns& columns() const = 0;
+  /// The next rows, never none; or nothing at the end, and ever after. May block, and may throw.
+  virtual std::optional<Batch> fetch() = 0;
+  /// Once fetch has returned nothing.
+  virtual const Completion& completion() const = 0;
+};
+
+}  // namespace winnow

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/error.h"
+#include "executor/interruption.h"
+#include "server/session/engine.h"
+#include "server/session/portal.h"
+#include "server/session/session_settings.h"
+#include "server/session/transaction_block.h"
+
+namespace winnow {
+
+namespace ast {
+struct Statement;
+}
+
+/// A parsed statement. Offsets in its errors refer to the whole text that it was prepared from.
+using PreparedStatement = std::shared_ptr<const ast::Statement>;
+
+struct Description {
+  std::vector<Type> parameter_types;
+  ResultColumns columns;
+};
+
+/// A message that does not end the statement.
+struct Notice {
+  std::string_view severity;  ///< "NOTICE" or "WARNING".
+  SqlState state;
+  std::string message;
+};
+
+/// One client's conversation with the engine; both protocols sit on it. One thread at a time may
+/// use it, and never one of Asio's, since any call (the destructor too) may wait for the disk.
+///
+/// Outside BEGIN and COMMIT, the statements between one sync and the next form a transaction.
+/// So the caller's loop is: prepare, bind, fetch to the end, sync, and only then acknowledge. If
+/// anything throws on the way, in the session or in the caller, it calls fail.
+class Session {
+ public:
+  explicit Session(Engine& engine);
+
+  /// The statements in `sql`: none if it is empty.
+  std::vector<PreparedStatement> prepare(std::string_view sql);
+  /// Types that are kUnknown in `declared_types`, or lie past its end, are inferred.
+  Description describe(const PreparedStatement& statement, std::span<const Type> declared_types);
+  /// `parameters` have the types that describe gave. The statement is planned against the tables
+  /// as they are now, so the portal's columns may differ from an earlier description.
+  std::unique_ptr<Portal> bind(const PreparedStatement& statement, std::vector<Value> parameters);
+
+  /// Outside a transaction block, commits what the statements since the last sync did.
+  void sync();
+  /// Rolls that back instead or, inside a block, leaves the block failed.
+  void fail();
+  TransactionStatus transaction_status() const { return block_.status(); }
+
+  /// Makes every statement that would write fail with 25006.
+  void forbid_writes() { writes_forbidden_ = true; }
+
+  /// Any thread may use it to end the running statement.
+  Interruption& interruption() { return interruption_; }
+
+  SessionSettings& settings() { return block_.settings(); }
+  std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
+
+  /// Called for DEALLOCATE, with no name for ALL. Prepared statements belong to the protocol.
+  using Deallocator = std::function<void(const std::optional<std::string>& name)>;
+  void on_deallocate(Deallocator deallocator) { deallocator_ = std::move(deallocator); }
+
+ private:
+  friend class StatementRunner;
+
+  Engine& engine_;
+  TransactionBlock block_;
+  Interruption interruption_;
+  bool writes_forbidden_ = false;
+  std::vector<Notice> notices_;
+  Deallocator deallocator_;
+};
+
+}  // namespace winnow

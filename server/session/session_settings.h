@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/settings.h"
+#include "core/types/time_zone.h"
+#include "planner/rules/rule_set.h"
+
+namespace winnow {
+
+/// What SET changes and SHOW shows. Names are matched in any case. A plain value, so that a
+/// transaction can keep a copy to go back to.
+class SessionSettings {
+ public:
+  explicit SessionSettings(const Settings& server);
+
+  /// Throws 42704 for an unknown name and 22023 for a bad value.
+  void set(std::string_view name, std::string_view value);
+  /// The same for what a client gives on connecting, which is also what reset goes back to.
+  void set_default(std::string_view name, std::string_view value);
+  void reset(std::string_view name);
+  void reset_all();
+
+  static bool exists(std::string_view name);
+  /// Every setting, with "default" or "session" for its source.
+  std::vector<SettingInForce> list() const;
+  /// Those that PostgreSQL's protocol reports in ParameterStatus, always in the same order.
+  std::vector<SettingInForce> reported() const;
+  /// Grows with each change, so that a protocol can tell when to look at reported() again.
+  uint64_t version() const { return version_; }
+
+  const TimeZone& time_zone() const { return values_.time_zone; }
+
+  struct Values {
+    bool partition_bloom_pruning = true;
+    std::chrono::milliseconds statement_timeout{0};
+    size_t max_query_memory = 0;
+    TimeZone time_zone;
+    RuleSet disabled_rules;
+    std::string application_name;
+    std::string session_authorization = "winnow";
+    int64_t extra_float_digits = 1;
+  };
+
+  const Values& values() const { return values_; }
+  /// Goes back to values that were saved earlier.
+  void restore(const Values& values);
+
+ private:
+  Values defaults_;
+  Values values_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace winnow

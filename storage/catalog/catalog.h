@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/schema.h"
+
+namespace winnow {
+
+/// What the catalog knows of a partition: enough to list it even if its files are damaged.
+struct PartitionRecord {
+  PartitionId id = 0;
+  TableId table = 0;
+  uint32_t format_version = 0;
+  uint64_t row_count = 0;
+  std::optional<int64_t> min_time;
+  std::optional<int64_t> max_time;
+  uint64_t manifest_bytes = 0;
+  uint64_t index_bytes = 0;
+  uint64_t data_bytes = 0;
+
+  bool operator==(const PartitionRecord&) const = default;
+};
+
+/// The catalog as one commit left it. Partitions are in the order in which they were added.
+struct CatalogState {
+  uint64_t commit_number = 0;
+  std::vector<TableSchema> tables;
+  std::vector<PartitionRecord> partitions;
+};
+
+/// The difference between one state and the next.
+struct CatalogCommit {
+  uint64_t number = 0;  ///< One more than that of the state which it changes.
+  std::string token;    ///< Unique to this attempt.
+  std::vector<TableSchema> added_tables;
+  std::vector<TableId> retired_tables;
+  std::vector<PartitionRecord> added_partitions;
+  std::vector<PartitionId> retired_partitions;
+};
+
+/// The durable record of which tables and partitions exist. Every row carries the numbers of the
+/// commits that added and retired it. Callers take turns.
+class Catalog {
+ public:
+  virtual ~Catalog() = default;
+
+  virtual uint64_t last_commit_number() = 0;
+  /// `commit_number` is no older than the last call of forget_history.
+  virtual CatalogState load(uint64_t commit_number) = 0;
+
+  /// Atomic, and durable on return. It fails unless it directly follows the last commit. After an
+  /// error it may have landed all the same: ask has_landed.
+  virtual void commit(const CatalogCommit& commit) = 0;
+  /// The answer is final: a crash will not change it.
+  virtual bool has_landed(const std::string& token) = 0;
+
+  /// The first of `count` ids that nobody else is ever given.
+  virtual uint64_t reserve_ids(uint64_t count) = 0;
+  /// Drops the rows that only earlier states than the last need.
+  virtual void forget_history() = 0;
+  /// Throws XX001 if the catalog's own storage is damaged.
+  virtual void verify() = 0;
+};
+
+}  // namespace winnow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace winnow {
+
+/// A new file. It is whole after finish, and durable only after FileStore::sync.
+class FileWriter {
+ public:
+  virtual ~FileWriter() = default;
+
+  virtual void append(std::string_view bytes) = 0;
+  virtual void finish() = 0;
+};
+
+struct ReadRequest {
+  const std::string* path;
+  uint64_t offset;
+  std::span<char> into;
+};
+
+/// Files that are written once and never changed, under relative paths that are never reused.
+/// Thread-safe. Every error names its file.
+class FileStore {
+ public:
+  virtual ~FileStore() = default;
+
+  /// Makes the folders on the way too.
+  virtual std::unique_ptr<FileWriter> create(const std::string& path) = 0;
+  /// Makes these files durable, with the folder entries that lead to them.
+  virtual void sync(std::span<const std::string> paths) = 0;
+
+  /// Fills every request, in any order or side by side. A file that ends too soon is XX001.
+  virtual void read(std::span<const ReadRequest> requests) = 0;
+  virtual uint64_t size(const std::string& path) = 0;
+
+  /// The names directly in `folder`: none if it does not exist.
+  virtual std::vector<std::string> list(const std::string& folder) = 0;
+  /// Removes a folder with all that is in it. It is no error if there is none.
+  virtual void remove(const std::string& folder) = 0;
+};
+
+}  // namespace winnow

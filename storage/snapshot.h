@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/change.h"
+#include "storage/schema.h"
+
+namespace winnow {
+
+class Partition;
+
+/// A table's partitions, oldest first. A copy shares all the full chunks, so that a commit costs
+/// little however many partitions there are.
+class PartitionList {
+ public:
+  size_t size() const { return size_; }
+  const std::shared_ptr<const Partition>& operator[](size_t position) const {
+    return (*chunks_[position / kChunkSize])[position % kChunkSize];
+  }
+
+  void append(std::span<const std::shared_ptr<const Partition>> partitions);
+
+ private:
+  static constexpr size_t kChunkSize = 256;
+  using Chunk = std::vector<std::shared_ptr<const Partition>>;
+
+  std::vector<std::shared_ptr<const Chunk>> chunks_;
+  size_t size_ = 0;
+};
+
+struct Table {
+  std::shared_ptr<const TableSchema> schema;
+  PartitionList partitions;
+};
+
+/// The database at one commit. Immutable once shared. Holding it, or one of its tables, keeps the
+/// files of their partitions on the disk.
+struct Snapshot {
+  uint64_t commit_number = 0;
+  std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables;
+
+  /// Both give null where there is no such table.
+  std::shared_ptr<const Table> find(std::string_view name) const;
+  std::shared_ptr<const Table> find(TableId id) const;
+
+  /// Throws 42P07 for a name that is taken, and 40001 for a table that is gone.
+  void apply(const Change& change);
+};
+
+}  // namespace winnow

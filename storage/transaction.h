@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "storage/change.h"
+#include "storage/database.h"
+#include "storage/snapshot.h"
+
+namespace winnow {
+
+/// A snapshot plus its own pending changes. Dropping it without a commit removes the partitions
+/// that it wrote. Not thread-safe, but the snapshots that it hands out are immutable.
+class Transaction {
+ public:
+  explicit Transaction(Database& database) : database_(database), view_(database.snapshot()) {}
+
+  /// The tables as the transaction sees them.
+  const std::shared_ptr<const Snapshot>& view() const { return view_; }
+
+  /// Throws, and changes nothing, where `change` does not fit the view.
+  void apply(Change change);
+  /// Durable and visible on return. The transaction is spent, whatever the outcome.
+  void commit();
+
+ private:
+  Database& database_;
+  std::shared_ptr<const Snapshot> view_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace winnow
