@@ -1,0 +1,68 @@
+import { Client, types } from "pg";
+
+import { folderBytes } from "../files";
+import { startProgram, WINNOW_PROGRAM } from "../programs";
+import { type Cell, type Engine, queryText, type Row } from "./engine";
+import { LOOPBACK, WinnowServer } from "./winnow_server";
+
+const CREATE_TABLE = `CREATE TABLE logs (
+  ts timestamp, trace_id text, request_id uuid, client_ip inet, user_id bigint,
+  service text, host text, method text, path text,
+  status integer, bytes bigint, duration_ms double precision, message text)`;
+
+/** Winnow as its users reach it: a separate process, asked over TCP. */
+export class Winnow implements Engine {
+  readonly name = "winnow";
+
+  private constructor(
+    private readonly folder: string,
+    private readonly server: WinnowServer,
+    private readonly client: Client,
+  ) {}
+
+  static async open(folder: string): Promise<Winnow> {
+    const server = await WinnowServer.start(folder);
+    const client = new Client({
+      host: LOOPBACK,
+      port: server.postgresPort,
+      database: "winnow",
+      user: "bench",
+      ssl: false,
+    });
+    // pg would read a timestamp as local time, and answers would then depend on the time zone.
+    client.setTypeParser(types.builtins.TIMESTAMP, (text) => text);
+    // Without a listener, a lost connection would end the harness before the query can fail.
+    client.on("error", (error) => {
+      console.error(`Connection to Winnow: ${error.message}`);
+    });
+    await client.connect();
+    return new Winnow(folder, server, client);
+  }
+
+  version(): Promise<string> {
+    return queryText(this, "SELECT version()");
+  }
+
+  async load(inputFile: string): Promise<void> {
+    await this.client.query(CREATE_TABLE);
+    const parameters = ["load", "logs", inputFile, "--url", this.server.url];
+    await startProgram(WINNOW_PROGRAM, parameters).finished;
+  }
+
+  async query(sql: string): Promise<Row[]> {
+    return (await this.client.query<Cell[]>({ text: sql, rowMode: "array" })).rows;
+  }
+
+  diskBytes(): Promise<number> {
+    return Promise.resolve(folderBytes(this.folder));
+  }
+
+  peakMemoryBytes(): number {
+    return this.server.peakMemoryBytes();
+  }
+
+  async close(): Promise<void> {
+    await this.client.end();
+    await this.server.stop();
+  }
+}

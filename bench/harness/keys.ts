@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+
+export const KEY_COLUMNS = ["trace_id", "request_id", "client_ip", "user_id"] as const;
+export type KeyColumn = (typeof KEY_COLUMNS)[number];
+
+/** Holds the rest of one generated line and the whole of the next. */
+const WINDOW_BYTES = 1024;
+const MAX_ATTEMPTS = 1000;
+
+export function sqlLiteral(value: string | number): string {
+  return typeof value === "number" ? String(value) : `'${value.replaceAll("'", "''")}'`;
+}
+
+/**
+ * Draws keys, as SQL literals, from a generated file. The same seed and file give the same keys,
+ * and no key comes twice, so an engine gains nothing by remembering an answer.
+ */
+export class KeySource implements Disposable {
+  private readonly descriptor: number;
+  private readonly fileBytes: number;
+  private readonly used = new Set<string>();
+  private drawCount = 0;
+
+  constructor(
+    file: string,
+    private readonly seed: number,
+  ) {
+    this.descriptor = fs.openSync(file, "r");
+    this.fileBytes = fs.fstatSync(this.descriptor).size;
+  }
+
+  /** A value that `column` holds in some row. */
+  present(column: KeyColumn): string {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const value = this.randomRow()?.[column];
+      if (value !== undefined && !this.used.has(sqlLiteral(value))) {
+        this.used.add(sqlLiteral(value));
+        return sqlLiteral(value);
+      }
+    }
+    throw new Error(`too few values of ${column}: use more rows or fewer repetitions`);
+  }
+
+  /** 128 random bits, which no generated trace shares in practice. */
+  absentTrace(): string {
+    return sqlLiteral(this.randomBytes().toString("hex", 0, 16));
+  }
+
+  [Symbol.dispose](): void {
+    fs.closeSync(this.descriptor);
+  }
+
+  /** The first whole line after a random offset; none when the offset is in the last line. */
+  private randomRow(): Partial<Record<KeyColumn, string | number>> | undefined {
+    const offset = Math.floor((this.randomBytes().readUIntBE(0, 6) / 2 ** 48) * this.fileBytes);
+    const window = Buffer.alloc(WINDOW_BYTES);
+    const length = fs.readSync(this.descriptor, window, 0, WINDOW_BYTES, offset);
+    const line = /\n(.+)\n/.exec(window.toString("utf8", 0, length))?.[1];
+    return line === undefined
+      ? undefined
+      : (JSON.parse(line) as Record<KeyColumn, string | number>);
+  }
+
+  private randomBytes(): Buffer {
+    return createHash("sha256").update(`${this.seed}:${this.drawCount++}`).digest();
+  }
+}
