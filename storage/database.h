@@ -8,7 +8,7 @@
 #include "config/settings.h"
 #include "storage/catalog/catalog.h"
 #include "storage/change.h"
-#include "storage/partition_store.h"
+#include "storage/partition/partition_store.h"
 #include "storage/snapshot.h"
 
 namespace winnow {

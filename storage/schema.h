@@ -17,6 +17,7 @@ using ColumnId = uint32_t;
 
 /// The hidden column of every table.
 inline constexpr std::string_view kPartitionIdColumn = "_partition_id";
+inline constexpr ColumnId kPartitionIdColumnId = 0;
 
 struct ColumnSchema {
   ColumnId id = 0;
@@ -24,6 +25,8 @@ struct ColumnSchema {
   Type type;
   bool indexed = false;
   bool not_null = false;
+
+  bool operator==(const ColumnSchema&) const = default;
 };
 
 struct TableSchema {

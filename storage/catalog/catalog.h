@@ -12,7 +12,6 @@ namespace winnow {
 /// What the catalog knows of a partition: enough to list it even if its files are damaged.
 struct PartitionRecord {
   PartitionId id = 0;
-  TableId table = 0;
   uint32_t format_version = 0;
   uint64_t row_count = 0;
   std::optional<int64_t> min_time;
@@ -24,11 +23,16 @@ struct PartitionRecord {
   bool operator==(const PartitionRecord&) const = default;
 };
 
+struct TablePartition {
+  TableId table = 0;
+  PartitionRecord record;
+};
+
 /// The catalog as one commit left it. Partitions are in the order in which they were added.
 struct CatalogState {
   uint64_t commit_number = 0;
   std::vector<TableSchema> tables;
-  std::vector<PartitionRecord> partitions;
+  std::vector<TablePartition> partitions;
 };
 
 /// The difference between one state and the next.
@@ -37,7 +41,7 @@ struct CatalogCommit {
   std::string token;    ///< Unique to this attempt.
   std::vector<TableSchema> added_tables;
   std::vector<TableId> retired_tables;
-  std::vector<PartitionRecord> added_partitions;
+  std::vector<TablePartition> added_partitions;
   std::vector<PartitionId> retired_partitions;
 };
 

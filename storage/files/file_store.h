@@ -45,4 +45,9 @@ class FileStore {
   virtual void remove(const std::string& folder) = 0;
 };
 
+/// Appends `request`, or extends the last one if it continues that in the file and in memory.
+void add_request(const ReadRequest& request, std::vector<ReadRequest>& requests);
+
+std::string read_whole(FileStore& files, const std::string& path);
+
 }  // namespace winnow

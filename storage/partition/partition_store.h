@@ -2,8 +2,8 @@
 
 #include "config/settings.h"
 #include "core/memory.h"
-#include "storage/dictionary_cache.h"
 #include "storage/files/file_store.h"
+#include "storage/partition/dictionary_cache.h"
 
 namespace winnow {
 

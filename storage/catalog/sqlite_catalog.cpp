@@ -1,0 +1,258 @@
+#include "storage/catalog/sqlite_catalog.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+
+#include "storage/catalog/sqlite.h"
+#include "storage/files/descriptor.h"
+#include "storage/format/partition_files.h"
+
+namespace winnow {
+namespace {
+
+namespace fs = std::filesystem;
+using sqlite::Statement;
+
+constexpr int64_t kCatalogVersion = 1;
+
+constexpr const char* kSchema = R"(
+  CREATE TABLE ids (next_id INTEGER NOT NULL);
+  CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
+  CREATE TABLE tables (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, time_column INTEGER, false_rate_pct REAL,
+    added INTEGER NOT NULL, retired INTEGER);
+  CREATE TABLE columns (
+    table_id INTEGER NOT NULL, id INTEGER NOT NULL, name TEXT NOT NULL, type INTEGER NOT NULL,
+    is_indexed INTEGER NOT NULL, not_null INTEGER NOT NULL,
+    added INTEGER NOT NULL, retired INTEGER, PRIMARY KEY (table_id, id, added));
+  CREATE TABLE partitions (
+    id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, format_version INTEGER NOT NULL,
+    row_count INTEGER NOT NULL, min_time INTEGER, max_time INTEGER,
+    manifest_bytes INTEGER NOT NULL, index_bytes INTEGER NOT NULL, data_bytes INTEGER NOT NULL,
+    added INTEGER NOT NULL, retired INTEGER);
+  INSERT INTO ids VALUES (1);
+  INSERT INTO commits VALUES (0, '');
+  PRAGMA user_version = 1;
+)";
+
+std::optional<int64_t> optional_integer(const Statement& row, int column) {
+  return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
+}
+
+std::unique_ptr<Descriptor> lock_folder(const fs::path& folder) {
+  std::error_code cause;
+  if (fs::create_directories(folder, cause)) {
+    Descriptor(folder / "..", O_RDONLY | O_DIRECTORY).sync();
+  } else if (cause) {
+    throw file_error("create the data folder", folder, cause);
+  }
+  auto lock = std::make_unique<Descriptor>(folder / "lock", O_RDWR | O_CREAT);
+  if (!lock->try_lock()) {
+    throw Error(sqlstate::kObjectInUse,
+                "the data folder \"{}\" is locked: it is in use by another server",
+                folder.string());
+  }
+  return lock;
+}
+
+class SqliteCatalog final : public Catalog {
+ public:
+  SqliteCatalog(const fs::path& folder, CatalogAccess access)
+      : lock_(access == CatalogAccess::kOwn ? lock_folder(folder) : nullptr),
+        connection_(folder / "catalog.sqlite",
+                    lock_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY) {
+    const int64_t version = Statement(connection_, "PRAGMA user_version").single_integer();
+    if (version > kCatalogVersion) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "the catalog \"{}\" is in format {}, and this version of Winnow reads up to {}",
+                  connection_.path(), version, kCatalogVersion);
+    }
+    // A new catalog would take every partition for an orphan.
+    if (version == 0 && (!lock_ || fs::exists(folder / kPartitionsFolder))) {
+      throw Error(sqlstate::kDataCorrupted,
+                  "the catalog \"{}\" is missing or empty, and the partitions beside it need it",
+                  connection_.path());
+    }
+    if (lock_) {
+      connection_.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    }
+    if (version == 0) {
+      write([&] { connection_.execute(kSchema); });
+      Descriptor(folder, O_RDONLY | O_DIRECTORY).sync();
+    }
+  }
+
+  uint64_t last_commit_number() override {
+    return Statement(connection_, "SELECT max(number) FROM commits").single_integer();
+  }
+
+  CatalogState load(uint64_t commit_number) override {
+    CatalogState state;
+    state.commit_number = commit_number;
+    connection_.in_transaction("BEGIN", [&] {
+      state.tables = load_tables(commit_number);
+      state.partitions = load_partitions(commit_number);
+    });
+    return state;
+  }
+
+  void commit(const CatalogCommit& commit) override {
+    write([&] {
+      if (commit.number != last_commit_number() + 1) {
+        throw Error(sqlstate::kSerializationFailure, "the catalog has moved on from commit {}",
+                    commit.number - 1);
+      }
+      Statement(connection_, "INSERT INTO commits VALUES (?, ?)").run(commit.number, commit.token);
+      add_rows(commit);
+      retire_rows(commit);
+    });
+  }
+
+  // A commit whose sync failed may still lie in the log, where recovery would find it. A later one
+  // takes its place there, so the answer is read inside a transaction that writes.
+  bool has_landed(const std::string& token) override {
+    bool landed = false;
+    write([&] {
+      connection_.execute("UPDATE ids SET next_id = next_id + 1");
+      landed = Statement(connection_, "SELECT 1 FROM commits WHERE token = ?").with(token).next();
+    });
+    return landed;
+  }
+
+  uint64_t reserve_ids(uint64_t count) override {
+    uint64_t first = 0;
+    write([&] {
+      first = Statement(connection_, "SELECT next_id FROM ids").single_integer();
+      Statement(connection_, "UPDATE ids SET next_id = ?").run(first + count);
+    });
+    return first;
+  }
+
+  void forget_history() override {
+    write([&] {
+      connection_.execute(R"(
+        DELETE FROM tables WHERE retired IS NOT NULL;
+        DELETE FROM columns WHERE retired IS NOT NULL;
+        DELETE FROM partitions WHERE retired IS NOT NULL;
+        DELETE FROM commits WHERE number < (SELECT max(number) FROM commits))");
+    });
+  }
+
+  void verify() override {
+    Statement check(connection_, "PRAGMA integrity_check");
+    if (check.next() && check.text(0) != "ok") {
+      throw damaged(check.text(0));
+    }
+  }
+
+ private:
+  template <typename Body>
+  void write(Body body) {
+    connection_.in_transaction("BEGIN IMMEDIATE", body);
+  }
+
+  Error damaged(std::string_view fault) const {
+    return Error(sqlstate::kDataCorrupted, "the catalog \"{}\" is damaged: {}", connection_.path(),
+                 fault);
+  }
+
+  std::vector<TableSchema> load_tables(uint64_t commit_number) {
+    Statement rows(connection_, R"(
+      SELECT id, name, time_column, false_rate_pct FROM tables
+      WHERE added <= ?1 AND (retired IS NULL OR retired > ?1))");
+    std::vector<TableSchema> tables;
+    for (rows.with(commit_number); rows.next();) {
+      TableSchema& table = tables.emplace_back();
+      table.id = rows.integer(0);
+      table.name = rows.text(1);
+      table.time_column = optional_integer(rows, 2);
+      table.false_rate_pct = rows.is_null(3) ? std::nullopt : std::optional(rows.real(3));
+      table.columns = load_columns(table.id, commit_number);
+    }
+    return tables;
+  }
+
+  std::vector<ColumnSchema> load_columns(TableId table, uint64_t commit_number) {
+    Statement rows(connection_, R"(
+      SELECT id, name, type, is_indexed, not_null FROM columns
+      WHERE table_id = ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY id)");
+    std::vector<ColumnSchema> columns;
+    for (rows.with(commit_number, table); rows.next();) {
+      const std::optional<Type> type = Type::from_number(rows.integer(2));
+      if (!type) {
+        throw damaged("a column has an unknown type");
+      }
+      columns.push_back({.id = static_cast<ColumnId>(rows.integer(0)),
+                         .name = rows.text(1),
+                         .type = *type,
+                         .indexed = rows.integer(3) != 0,
+                         .not_null = rows.integer(4) != 0});
+    }
+    return columns;
+  }
+
+  std::vector<TablePartition> load_partitions(uint64_t commit_number) {
+    Statement rows(connection_, R"(
+      SELECT table_id, id, format_version, row_count, min_time, max_time,
+             manifest_bytes, index_bytes, data_bytes FROM partitions
+      WHERE added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY added, id)");
+    std::vector<TablePartition> partitions;
+    for (rows.with(commit_number); rows.next();) {
+      auto& [table, record] = partitions.emplace_back();
+      table = rows.integer(0);
+      record.id = rows.integer(1);
+      record.format_version = static_cast<uint32_t>(rows.integer(2));
+      record.row_count = rows.integer(3);
+      record.min_time = optional_integer(rows, 4);
+      record.max_time = optional_integer(rows, 5);
+      record.manifest_bytes = rows.integer(6);
+      record.index_bytes = rows.integer(7);
+      record.data_bytes = rows.integer(8);
+    }
+    return partitions;
+  }
+
+  void add_rows(const CatalogCommit& commit) {
+    for (const TableSchema& table : commit.added_tables) {
+      Statement(connection_, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, NULL)")
+          .run(table.id, table.name, table.time_column, table.false_rate_pct, commit.number);
+      Statement add_column(connection_, "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, NULL)");
+      for (const ColumnSchema& column : table.columns) {
+        add_column.run(table.id, column.id, column.name, static_cast<int>(column.type.id),
+                       column.indexed, column.not_null, commit.number);
+      }
+    }
+    Statement add_partition(connection_,
+                            "INSERT INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+    for (const auto& [table, record] : commit.added_partitions) {
+      add_partition.run(record.id, table, record.format_version, record.row_count, record.min_time,
+                        record.max_time, record.manifest_bytes, record.index_bytes,
+                        record.data_bytes, commit.number);
+    }
+  }
+
+  void retire_rows(const CatalogCommit& commit) {
+    for (const TableId table : commit.retired_tables) {
+      Statement(connection_, "UPDATE tables SET retired = ? WHERE id = ?")
+          .run(commit.number, table);
+      Statement(connection_,
+                "UPDATE columns SET retired = ? WHERE table_id = ? AND retired IS NULL")
+          .run(commit.number, table);
+    }
+    Statement retire(connection_, "UPDATE partitions SET retired = ? WHERE id = ?");
+    for (const PartitionId partition : commit.retired_partitions) {
+      retire.run(commit.number, partition);
+    }
+  }
+
+  std::unique_ptr<Descriptor> lock_;  ///< Null for a reader. Released after the connection closes.
+  sqlite::Connection connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Catalog> open_sqlite_catalog(const std::string& data_dir, CatalogAccess access) {
+  return std::make_unique<SqliteCatalog>(data_dir, access);
+}
+
+}  // namespace winnow

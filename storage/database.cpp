@@ -1,0 +1,229 @@
+#include "storage/database.h"
+
+#include <random>
+#include <set>
+
+#include <spdlog/spdlog.h>
+
+#include "storage/catalog/sqlite_catalog.h"
+#include "storage/files/local_file_store.h"
+#include "storage/partition/partition.h"
+
+namespace winnow {
+namespace {
+
+/// Each reservation costs a sync of the catalog, and a restart skips what is left of one.
+constexpr uint64_t kIdsPerReservation = 100;
+
+std::string make_token() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
+std::vector<std::string> files_added_by(const std::vector<Change>& changes) {
+  std::vector<std::string> files;
+  for (const Change& change : changes) {
+    if (const auto* add = std::get_if<change::AddPartitions>(&change)) {
+      for (const auto& partition : add->partitions) {
+        const PartitionPaths& paths = partition->paths();
+        files.insert(files.end(), {paths.data, paths.index, paths.manifest});
+      }
+    }
+  }
+  return files;
+}
+
+/// The table that a change is made to; null for one that makes a table.
+TableId* target_of(Change& change) {
+  return std::visit(
+      [](auto& step) -> TableId* {
+        if constexpr (requires { step.table; }) {
+          return &step.table;
+        } else {
+          return nullptr;
+        }
+      },
+      change);
+}
+
+/// The table that `create` may take for its own, if there is one.
+std::optional<TableId> find_twin(const Snapshot& snapshot, const change::CreateTable& create) {
+  const auto existing = snapshot.find(create.schema->name);
+  const bool same = existing && existing->schema->columns == create.schema->columns &&
+                    existing->schema->time_column == create.schema->time_column;
+  return same && create.may_join_existing ? std::optional(existing->schema->id) : std::nullopt;
+}
+
+void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partitions,
+                    bool disposable) {
+  for (const auto& partition : partitions) {
+    partition->set_disposable(disposable);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Database> Database::open(const Settings& settings) {
+  auto catalog = open_sqlite_catalog(settings.data_dir, CatalogAccess::kOwn);
+  return std::make_unique<Database>(
+      open_local_file_store(settings.data_dir, settings.storage.max_open_files), std::move(catalog),
+      settings);
+}
+
+Database::Database(std::unique_ptr<FileStore> files, std::unique_ptr<Catalog> catalog,
+                   const Settings& settings)
+    : files_(std::move(files)), store_(*files_, settings), catalog_(std::move(catalog)) {
+  // Orphans are told by their absence from the catalog, which must therefore be sound.
+  catalog_->verify();
+  load();
+  try {
+    catalog_->forget_history();
+    remove_orphans();
+  } catch (const Error& error) {
+    spdlog::warn("could not tidy the data folder: {}", error.message());
+  }
+}
+
+void Database::load() {
+  const CatalogState state = catalog_->load(catalog_->last_commit_number());
+  std::map<TableId, change::AddPartitions> partitions;
+  for (const auto& [table, record] : state.partitions) {
+    partitions[table].table = table;
+    partitions[table].partitions.push_back(std::make_shared<Partition>(store_, record));
+  }
+
+  auto snapshot = std::make_shared<Snapshot>();
+  snapshot->commit_number = state.commit_number;
+  for (const TableSchema& schema : state.tables) {
+    snapshot->apply(change::CreateTable{std::make_shared<TableSchema>(schema)});
+  }
+  for (const auto& [table, add] : partitions) {
+    snapshot->apply(add);
+  }
+  snapshot_ = std::move(snapshot);
+}
+
+void Database::remove_orphans() {
+  std::set<PartitionId> live;
+  for (const auto& [name, table] : snapshot_->tables) {
+    for (size_t position = 0; position < table->partitions.size(); ++position) {
+      live.insert(table->partitions[position]->id());
+    }
+  }
+  for (const std::string& name : files_->list(std::string(kPartitionsFolder))) {
+    if (const auto id = parse_partition_folder(name); id && !live.contains(*id)) {
+      spdlog::info("removing partition {}, which no table has", *id);
+      files_->remove(PartitionPaths(*id).folder);
+    }
+  }
+}
+
+std::shared_ptr<const Snapshot> Database::snapshot() const {
+  const std::lock_guard lock(snapshot_mutex_);
+  return snapshot_;
+}
+
+uint64_t Database::allocate_id() {
+  const std::lock_guard lock(commit_mutex_);
+  // Every new file needs an id, so this is what stops writes while a commit is in doubt.
+  if (doubtful_) {
+    resolve_doubt();
+  }
+  if (next_id_ == reserved_ids_end_) {
+    next_id_ = catalog_->reserve_ids(kIdsPerReservation);
+    reserved_ids_end_ = next_id_ + kIdsPerReservation;
+  }
+  return next_id_++;
+}
+
+void Database::commit(std::vector<Change> changes) {
+  files_->sync(files_added_by(changes));
+
+  // Declared before the lock, so that retired files are removed after its release.
+  PendingCommit pending;
+  const std::lock_guard lock(commit_mutex_);
+  if (doubtful_) {
+    resolve_doubt();
+  }
+  pending = prepare(std::move(changes));
+
+  // From here the catalog may refer to the files, whatever it answers.
+  set_disposable(pending.added, false);
+  try {
+    catalog_->commit(pending.record);
+  } catch (...) {
+    doubtful_ = pending;
+    if (!resolve_doubt()) {
+      throw;
+    }
+    return;
+  }
+  publish(pending);
+}
+
+Database::PendingCommit Database::prepare(std::vector<Change> changes) const {
+  PendingCommit commit;
+  commit.next = std::make_shared<Snapshot>(*snapshot());
+  CatalogCommit& record = commit.record;
+  record.number = ++commit.next->commit_number;
+  record.token = make_token();
+
+  std::map<TableId, TableId> twins;
+  for (Change& change : changes) {
+    if (const auto* create = std::get_if<change::CreateTable>(&change)) {
+      if (const auto twin = find_twin(*commit.next, *create)) {
+        twins[create->schema->id] = *twin;
+      } else {
+        commit.next->apply(change);
+        record.added_tables.push_back(*create->schema);
+      }
+      continue;
+    }
+
+    TableId& target = *target_of(change);
+    target = twins.contains(target) ? twins[target] : target;
+    const auto before = commit.next->find(target);
+    commit.next->apply(change);
+    if (const auto* add = std::get_if<change::AddPartitions>(&change)) {
+      for (const auto& partition : add->partitions) {
+        record.added_partitions.push_back({target, partition->record()});
+        commit.added.push_back(partition);
+      }
+      continue;
+    }
+    for (size_t position = 0; position < before->partitions.size(); ++position) {
+      record.retired_partitions.push_back(before->partitions[position]->id());
+      commit.retired.push_back(before->partitions[position]);
+    }
+    if (std::holds_alternative<change::DropTable>(change)) {
+      record.retired_tables.push_back(target);
+    }
+  }
+  return commit;
+}
+
+void Database::publish(const PendingCommit& commit) {
+  set_disposable(commit.retired, true);
+  const std::lock_guard lock(snapshot_mutex_);
+  snapshot_ = commit.next;
+}
+
+bool Database::resolve_doubt() {
+  bool landed = false;
+  try {
+    landed = catalog_->has_landed(doubtful_->record.token);
+  } catch (const Error& error) {
+    throw Error(sqlstate::kTransactionResolutionUnknown,
+                "the outcome of commit {} is unknown, and nothing can be written until it is: {}",
+                doubtful_->record.number, error.message());
+  }
+  if (landed) {
+    publish(*doubtful_);
+  } else {
+    set_disposable(doubtful_->added, true);
+  }
+  doubtful_.reset();
+  return landed;
+}
+
+}  // namespace winnow

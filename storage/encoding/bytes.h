@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+/// The primitives of every file format: see docs/formats/README.md.
+namespace winnow {
+
+/// Throws XX001 unless `condition` holds. The caller that knows the file adds its name.
+void require_intact(bool condition, const char* fault);
+
+template <typename T>
+void put_fixed(T value, std::string& out) {
+  out.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+void put_varint(uint64_t value, std::string& out);
+void put_signed_varint(int64_t value, std::string& out);
+void put_string(std::string_view bytes, std::string& out);
+
+/// Reads what the put functions wrote. It never reads past its bytes, whatever they hold.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  bool at_end() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
+
+  std::string_view bytes(size_t count);
+  uint64_t varint();
+  /// A varint that may be no more than `largest`.
+  uint64_t varint(uint64_t largest);
+  int64_t signed_varint();
+  std::string_view string() { return bytes(varint()); }
+
+  template <typename T>
+  T fixed() {
+    T value;
+    std::memcpy(&value, bytes(sizeof(T)).data(), sizeof(T));
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/encoding/bits.h"
+#include "storage/encoding/bytes.h"
+
+namespace winnow {
+
+/// Writes each value as base + step * n, with n in as few bits as the largest needs. The step
+/// takes the zeros off times that are whole milliseconds. The count is not written.
+void put_packed(std::span<const int64_t> values, std::string& out);
+
+/// Reads any one of those values without decoding the rest. It points into the reader's bytes.
+class PackedIntegers {
+ public:
+  PackedIntegers(ByteReader& reader, size_t count);
+
+  int64_t operator[](size_t index) const {
+    return static_cast<int64_t>(base_ + step_ * (load_bits(bits_, index * width_) & mask_));
+  }
+
+  std::vector<int64_t> unpack() const;
+
+ private:
+  size_t count_;
+  uint64_t base_;
+  uint64_t step_;
+  size_t width_;
+  uint64_t mask_;
+  std::string_view bits_;
+};
+
+}  // namespace winnow

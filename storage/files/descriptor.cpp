@@ -1,0 +1,81 @@
+#include "storage/files/descriptor.h"
+
+#include <cerrno>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace winnow {
+namespace {
+
+/// Repeats a system call that a signal interrupted, and throws if it fails.
+template <typename Call>
+auto checked(std::string_view action, const std::filesystem::path& path, Call call) {
+  while (true) {
+    if (const auto result = call(); result >= 0) {
+      return result;
+    }
+    if (errno != EINTR) {
+      throw file_error(action, path, {errno, std::generic_category()});
+    }
+  }
+}
+
+}  // namespace
+
+Descriptor::Descriptor(std::filesystem::path path, int flags)
+    : path_(std::move(path)),
+      number_(
+          checked("open", path_, [&] { return ::open(path_.c_str(), flags | O_CLOEXEC, 0666); })) {}
+
+Descriptor::~Descriptor() {
+  ::close(number_);
+}
+
+void Descriptor::read(uint64_t offset, std::span<char> into) const {
+  while (!into.empty()) {
+    const ssize_t count = checked("read", path_, [&] {
+      return ::pread(number_, into.data(), into.size(), static_cast<off_t>(offset));
+    });
+    if (count == 0) {
+      throw Error(sqlstate::kDataCorrupted, "file \"{}\" is damaged: it ends before byte {}",
+                  path_.string(), offset + into.size());
+    }
+    offset += count;
+    into = into.subspan(count);
+  }
+}
+
+void Descriptor::append(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(
+        checked("write", path_, [&] { return ::write(number_, bytes.data(), bytes.size()); }));
+  }
+}
+
+void Descriptor::sync() const {
+  checked("sync", path_, [&] { return ::fsync(number_); });
+}
+
+bool Descriptor::try_lock() const {
+  bool taken = false;
+  checked("lock", path_, [&] {
+    taken = ::flock(number_, LOCK_EX | LOCK_NB) == 0;
+    return taken || errno == EWOULDBLOCK ? 0 : -1;
+  });
+  return taken;
+}
+
+Error file_error(std::string_view action, const std::filesystem::path& path,
+                 std::error_code cause) {
+  SqlState state = sqlstate::kIoError;
+  if (cause.value() == ENOSPC || cause.value() == EDQUOT) {
+    state = sqlstate::kDiskFull;
+  } else if (cause.value() == ENOENT) {
+    state = sqlstate::kUndefinedFile;
+  }
+  return Error(state, "could not {} \"{}\": {}", action, path.string(), cause.message());
+}
+
+}  // namespace winnow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "core/error.h"
+
+namespace winnow {
+
+/// An open file or folder. Every error names it.
+class Descriptor {
+ public:
+  /// `flags` are those of open(2).
+  Descriptor(std::filesystem::path path, int flags);
+  ~Descriptor();
+
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  /// Fills `into`. Any number of threads may read at once.
+  void read(uint64_t offset, std::span<char> into) const;
+  void append(std::string_view bytes) const;
+  void sync() const;
+  /// Takes a lock that lasts until the descriptor closes or the process dies, unless another has
+  /// it.
+  bool try_lock() const;
+
+ private:
+  std::filesystem::path path_;
+  int number_;
+};
+
+/// "could not `action` "`path`": the cause", under the SQLSTATE that fits the cause.
+Error file_error(std::string_view action, const std::filesystem::path& path, std::error_code cause);
+
+}  // namespace winnow

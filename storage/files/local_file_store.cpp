@@ -1,0 +1,151 @@
+#include "storage/files/local_file_store.h"
+
+#include <list>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include <fcntl.h>
+
+#include "storage/files/descriptor.h"
+
+namespace winnow {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Calls a std::filesystem function that reports through an error code, and throws if it does.
+template <typename Call>
+auto checked(std::string_view action, const fs::path& path, Call call) {
+  std::error_code cause;
+  auto result = call(cause);
+  if (cause) {
+    throw file_error(action, path, cause);
+  }
+  return result;
+}
+
+class LocalFileWriter final : public FileWriter {
+ public:
+  explicit LocalFileWriter(const fs::path& path)
+      : file_(std::make_unique<Descriptor>(path, O_WRONLY | O_CREAT | O_EXCL)) {}
+
+  void append(std::string_view bytes) override { file_->append(bytes); }
+  void finish() override { file_.reset(); }
+
+ private:
+  std::unique_ptr<Descriptor> file_;
+};
+
+class LocalFileStore final : public FileStore {
+ public:
+  LocalFileStore(fs::path root, size_t max_open_files)
+      : root_(std::move(root)), max_open_files_(max_open_files) {}
+
+  std::unique_ptr<FileWriter> create(const std::string& path) override {
+    const fs::path folder = (root_ / path).parent_path();
+    checked("create", folder, [&](auto& cause) { return fs::create_directories(folder, cause); });
+    return std::make_unique<LocalFileWriter>(root_ / path);
+  }
+
+  void sync(std::span<const std::string> paths) override {
+    std::set<fs::path> folders;
+    for (fs::path path : paths) {
+      Descriptor(root_ / path, O_RDONLY).sync();
+      while (!path.empty()) {
+        path = path.parent_path();
+        folders.insert(path);
+      }
+    }
+    for (const fs::path& folder : folders) {
+      Descriptor(root_ / folder, O_RDONLY | O_DIRECTORY).sync();
+    }
+  }
+
+  void read(std::span<const ReadRequest> requests) override {
+    const std::string* current = nullptr;
+    std::shared_ptr<const Descriptor> file;
+    for (const ReadRequest& request : requests) {
+      if (!file || request.path != current) {
+        current = request.path;
+        file = open_for_reading(*request.path);
+      }
+      file->read(request.offset, request.into);
+    }
+  }
+
+  uint64_t size(const std::string& path) override {
+    const fs::path file = root_ / path;
+    return checked("open", file, [&](auto& cause) { return fs::file_size(file, cause); });
+  }
+
+  std::vector<std::string> list(const std::string& folder) override {
+    const fs::path path = root_ / folder;
+    std::vector<std::string> names;
+    if (checked("list", path, [&](auto& cause) { return fs::exists(path, cause); })) {
+      for (const auto& entry : checked(
+               "list", path, [&](auto& cause) { return fs::directory_iterator(path, cause); })) {
+        names.push_back(entry.path().filename().string());
+      }
+    }
+    return names;
+  }
+
+  void remove(const std::string& folder) override {
+    close_files_in(folder + '/');
+    const fs::path path = root_ / folder;
+    checked("remove", path, [&](auto& cause) { return fs::remove_all(path, cause); });
+  }
+
+ private:
+  struct OpenFile {
+    std::string path;
+    std::shared_ptr<const Descriptor> descriptor;
+  };
+
+  /// A file that is pushed out while it is being read closes when that read ends.
+  std::shared_ptr<const Descriptor> open_for_reading(const std::string& path) {
+    std::unique_lock lock(mutex_);
+    if (const auto found = by_path_.find(path); found != by_path_.end()) {
+      by_recency_.splice(by_recency_.end(), by_recency_, found->second);
+      return found->second->descriptor;
+    }
+    lock.unlock();
+    auto descriptor = std::make_shared<const Descriptor>(root_ / path, O_RDONLY);
+
+    lock.lock();
+    if (!by_path_.contains(path)) {
+      by_path_[path] = by_recency_.insert(by_recency_.end(), {path, descriptor});
+    }
+    if (by_path_.size() > max_open_files_) {
+      by_path_.erase(by_recency_.front().path);
+      by_recency_.pop_front();
+    }
+    return descriptor;
+  }
+
+  /// The space of a removed file is not freed while it is open.
+  void close_files_in(const std::string& prefix) {
+    const std::lock_guard lock(mutex_);
+    auto next = by_path_.lower_bound(prefix);
+    while (next != by_path_.end() && next->first.starts_with(prefix)) {
+      by_recency_.erase(next->second);
+      next = by_path_.erase(next);
+    }
+  }
+
+  const fs::path root_;
+  const size_t max_open_files_;
+  std::mutex mutex_;
+  // Both guarded by mutex_.
+  std::list<OpenFile> by_recency_;
+  std::map<std::string, std::list<OpenFile>::iterator> by_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<FileStore> open_local_file_store(const std::string& root, size_t max_open_files) {
+  return std::make_unique<LocalFileStore>(root, max_open_files);
+}
+
+}  // namespace winnow

@@ -1,0 +1,217 @@
+#include "storage/format/key_index.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "storage/encoding/bits.h"
+
+namespace winnow {
+namespace {
+
+/// A page has 2^14 fingerprints for each of its keys, so that is the odds against a false match,
+/// and the mean gap between neighbours.
+constexpr int kGapBits = 14;
+
+/// Larger pages take longer to search, and smaller ones more offsets in the manifest.
+constexpr size_t kPageBits = size_t{1024} * 8;
+
+/// Turns hashes into fingerprints, keeping their order within a page.
+class Fingerprinter {
+ public:
+  Fingerprinter(size_t key_count, size_t page_count)
+      : page_count_(page_count), range_((key_count / page_count + 1) << kGapBits) {}
+
+  /// The product's overflow is the page, and what remains is the place within it.
+  uint64_t operator()(KeyHash key) const { return reduce(key * page_count_, range_); }
+
+ private:
+  uint64_t page_count_;
+  uint64_t range_;
+};
+
+/// Writes and reads the blocks of one key: their number, then a list or a bitmap, whichever is
+/// less.
+class BlockListCodec {
+ public:
+  explicit BlockListCodec(size_t block_count)
+      : block_count_(block_count),
+        number_bits_(static_cast<int>(std::bit_width(block_count - 1))) {}
+
+  size_t bits_for(size_t length) const { return std::min(length * number_bits_, block_count_); }
+
+  void put(Rows blocks, BitWriter& bits) const {
+    const auto length_bits = static_cast<int>(std::bit_width(blocks.size())) - 1;
+    bits.put_unary(length_bits);
+    bits.put(low_bits(blocks.size(), length_bits), length_bits);
+    if (!is_bitmap(blocks.size())) {
+      for (const uint32_t block : blocks) {
+        bits.put(block, number_bits_);
+      }
+      return;
+    }
+    size_t next = 0;
+    for (const uint32_t block : blocks) {
+      bits.put_unary(block - next);
+      next = block + 1;
+    }
+    for (; next < block_count_; ++next) {
+      bits.put(0, 1);
+    }
+  }
+
+  void skip(BitReader& bits) const { bits.skip(bits_for(take_length(bits))); }
+
+  void mark(BitReader& bits, std::vector<bool>& blocks) const {
+    const size_t length = take_length(bits);
+    if (is_bitmap(length)) {
+      for (size_t block = 0; block < block_count_; ++block) {
+        blocks[block] = bits.take(1) != 0 || blocks[block];
+      }
+      return;
+    }
+    for (size_t listed = 0; listed < length; ++listed) {
+      const size_t block = bits.take(number_bits_);
+      require_intact(block < block_count_, "a block is out of range");
+      blocks[block] = true;
+    }
+  }
+
+ private:
+  bool is_bitmap(size_t length) const { return length * number_bits_ > block_count_; }
+
+  static size_t take_length(BitReader& bits) {
+    const auto length_bits = static_cast<int>(bits.take_unary() % 32);
+    return size_t{1} << length_bits | bits.take(length_bits);
+  }
+
+  size_t block_count_;
+  int number_bits_;
+};
+
+/// The blocks of each value, from the values of each block.
+class Postings {
+ public:
+  explicit Postings(const DistinctColumn& column)
+      : starts_(column.values.size() + 1), blocks_(column.block_ids.size()) {
+    for (const uint32_t id : column.block_ids) {
+      ++starts_[id];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (size_t block = column.block_count(); block-- > 0;) {
+      for (const uint32_t id : column.distinct_in_block(block)) {
+        blocks_[--starts_[id]] = static_cast<uint32_t>(block);
+      }
+    }
+  }
+
+  Rows operator[](uint32_t id) const {
+    return Rows(blocks_).subspan(starts_[id], starts_[id + 1] - starts_[id]);
+  }
+
+ private:
+  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> blocks_;
+};
+
+struct Key {
+  KeyHash hash;
+  uint32_t id;
+};
+
+/// Hashes are spread evenly, so dealing them into a bucket each leaves little to sort.
+std::vector<Key> sort_by_hash(const DistinctColumn& column) {
+  const size_t count = column.hashes.size();
+  std::vector<uint32_t> starts(count + 1);
+  for (const KeyHash hash : column.hashes) {
+    ++starts[reduce(hash, count)];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  std::vector<Key> keys(count);
+  for (uint32_t id = 0; id < count; ++id) {
+    keys[--starts[reduce(column.hashes[id], count)]] = {column.hashes[id], id};
+  }
+  for (size_t bucket = 0; bucket < count; ++bucket) {
+    if (starts[bucket + 1] - starts[bucket] > 1) {
+      std::sort(keys.begin() + starts[bucket], keys.begin() + starts[bucket + 1],
+                [](const Key& left, const Key& right) { return left.hash < right.hash; });
+    }
+  }
+  std::erase_if(keys, [&](const Key& key) { return key.id == column.null_id; });
+  return keys;
+}
+
+}  // namespace
+
+PieceRun build_index_pages(const DistinctColumn& column) {
+  const std::vector<Key> keys = sort_by_hash(column);
+  const Postings postings(column);
+  const BlockListCodec codec(column.block_count());
+
+  size_t total_bits = 0;
+  for (uint32_t id = 0; id < column.values.size(); ++id) {
+    total_bits += kGapBits + 3 + codec.bits_for(postings[id].size());
+  }
+  const size_t page_count = total_bits / kPageBits + 1;
+  const Fingerprinter fingerprint(keys.size(), page_count);
+
+  PieceRun pages;
+  auto next = keys.begin();
+  for (size_t page = 0; page < page_count; ++page) {
+    const auto end = std::partition_point(
+        next, keys.end(), [&](const Key& key) { return reduce(key.hash, page_count) == page; });
+    put_varint(end - next, pages.bytes());
+    BitWriter bits(pages.bytes());
+    for (uint64_t previous = 0; next != end; ++next) {
+      const uint64_t gap = fingerprint(next->hash) - previous;
+      previous += gap;
+      bits.put_unary(gap >> kGapBits);
+      bits.put(low_bits(gap, kGapBits), kGapBits);
+      codec.put(postings[next->id], bits);
+    }
+    bits.finish();
+    pages.end_piece();
+  }
+  return pages;
+}
+
+size_t page_of(KeyHash key, const StoredKeys& section) {
+  return reduce(key, section.page_count());
+}
+
+size_t search_index_page(std::string_view page, const StoredKeys& section,
+                         std::span<const KeyHash> keys, std::vector<bool>& blocks) {
+  const Fingerprinter fingerprint(section.key_count, section.page_count());
+  const BlockListCodec codec(blocks.size());
+  ByteReader header(page);
+  const size_t entry_count = header.varint(section.key_count);
+  BitReader bits(header.rest());
+
+  // Both lists may repeat a fingerprint, so a key stays current until an entry has passed it.
+  size_t found = 0;
+  auto key = keys.begin();
+  auto uncounted = keys.begin();
+  uint64_t listed = 0;
+  for (size_t entry = 0; entry < entry_count; ++entry) {
+    listed += bits.take_unary() << kGapBits;
+    listed += bits.take(kGapBits);
+    while (key != keys.end() && fingerprint(*key) < listed) {
+      ++key;
+    }
+    if (key == keys.end()) {
+      break;
+    }
+    if (fingerprint(*key) != listed) {
+      codec.skip(bits);
+      continue;
+    }
+    codec.mark(bits, blocks);
+    for (uncounted = std::max(uncounted, key);
+         uncounted != keys.end() && fingerprint(*uncounted) == listed; ++uncounted) {
+      ++found;
+    }
+  }
+  return found;
+}
+
+}  // namespace winnow

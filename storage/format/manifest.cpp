@@ -1,0 +1,220 @@
+#include "storage/format/manifest.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/sketch/blocked_bloom.h"
+#include "storage/encoding/packed_integers.h"
+
+namespace winnow {
+namespace {
+
+constexpr uint64_t kMaxCount = std::numeric_limits<uint32_t>::max();
+
+void put_offsets(const std::vector<uint64_t>& offsets, std::string& out) {
+  std::vector<int64_t> sizes;
+  for (size_t piece = 0; piece + 1 < offsets.size(); ++piece) {
+    sizes.push_back(static_cast<int64_t>(offsets[piece + 1] - offsets[piece]));
+  }
+  put_varint(offsets.front(), out);
+  put_varint(sizes.size(), out);
+  put_packed(sizes, out);
+}
+
+std::vector<uint64_t> read_offsets(ByteReader& reader) {
+  std::vector<uint64_t> offsets = {reader.varint()};
+  const size_t count = reader.varint(kMaxCount);
+  offsets.reserve(count + 1);
+  for (const int64_t size : PackedIntegers(reader, count).unpack()) {
+    require_intact(size > 0, "a piece is empty");
+    offsets.push_back(offsets.back() + size);
+  }
+  return offsets;
+}
+
+void put_bound(const Value& bound, std::string& out) {
+  with_physical(bound.type(), [&]<typename T>() {
+    if constexpr (kIsBytes<T>) {
+      put_string(bound.as<T>(), out);
+    } else if constexpr (std::is_integral_v<T>) {
+      put_signed_varint(static_cast<int64_t>(bound.as<T>()), out);
+    } else {
+      put_fixed(bound.as<double>(), out);
+    }
+  });
+}
+
+Value read_bound(ByteReader& reader, Type type) {
+  return with_physical(type, [&]<typename T>() {
+    if constexpr (kIsBytes<T>) {
+      return Value::of(type, reader.string());
+    } else if constexpr (std::is_integral_v<T>) {
+      return Value::of(type, static_cast<T>(reader.signed_varint()));
+    } else {
+      return Value::of(type, reader.fixed<double>());
+    }
+  });
+}
+
+void put_column(const StoredColumn& column, std::string& out) {
+  put_varint(column.id, out);
+  put_string(column.name, out);
+  put_varint(static_cast<uint64_t>(column.type.id), out);
+  put_varint(column.null_count, out);
+  put_varint(column.distinct_count, out);
+  if (column.distinct_count > 0) {
+    put_bound(column.min, out);
+    put_bound(column.max, out);
+  }
+  put_varint(column.dictionary_size, out);
+  put_offsets(column.offsets, out);
+}
+
+StoredColumn read_column(ByteReader& reader, const Manifest& manifest) {
+  StoredColumn column;
+  column.id = static_cast<ColumnId>(reader.varint(kMaxCount));
+  column.name = reader.string();
+  const std::optional<Type> type = Type::from_number(reader.varint());
+  require_intact(type && *type != kNumeric, "a column has an unknown type");
+  column.type = *type;
+  column.null_count = reader.varint(manifest.row_count);
+  column.distinct_count = reader.varint(manifest.row_count);
+  column.min = column.distinct_count > 0 ? read_bound(reader, *type) : Value(*type);
+  column.max = column.distinct_count > 0 ? read_bound(reader, *type) : Value(*type);
+  column.dictionary_size = reader.varint(manifest.row_count);
+  column.offsets = read_offsets(reader);
+  require_intact(column.offsets.size() == column.piece_of_block(manifest.block_count()) + 1,
+                 "a column has the wrong number of blocks");
+  return column;
+}
+
+void put_keys(const StoredKeys& keys, std::string& out) {
+  put_varint(keys.column, out);
+  put_varint(static_cast<uint64_t>(keys.kind), out);
+  put_varint(keys.key_count, out);
+  put_offsets(keys.page_offsets, out);
+}
+
+StoredKeys read_keys(ByteReader& reader) {
+  StoredKeys keys;
+  keys.column = static_cast<ColumnId>(reader.varint(kMaxCount));
+  keys.kind = static_cast<KeyKind>(reader.varint(static_cast<uint64_t>(KeyKind::kInner)));
+  keys.key_count = reader.varint(kMaxCount);
+  keys.page_offsets = read_offsets(reader);
+  require_intact(keys.page_count() > 0, "an index section has no pages");
+  return keys;
+}
+
+void put_filter(const StoredFilter& filter, std::string& out) {
+  put_varint(filter.shape.bytes / BlockedBloom::kBlockBytes, out);
+  put_varint(filter.shape.hash_funcs, out);
+  put_fixed(filter.shape.expected_false_rate, out);
+  put_varint(filter.shape.capped ? 1 : 0, out);
+  put_fixed(filter.checksum, out);
+}
+
+StoredFilter read_filter(ByteReader& reader) {
+  StoredFilter filter;
+  filter.shape.bytes = reader.varint(kMaxCount) * BlockedBloom::kBlockBytes;
+  filter.shape.hash_funcs = reader.varint(BlockedBloom::kMaxHashFuncs);
+  filter.shape.expected_false_rate = reader.fixed<double>();
+  filter.shape.capped = reader.varint(1) == 1;
+  filter.checksum = reader.fixed<uint32_t>();
+  require_intact(filter.shape.bytes > 0 && filter.shape.hash_funcs > 0, "a filter is empty");
+  return filter;
+}
+
+std::string encode_body(const Manifest& manifest) {
+  std::string out;
+  put_string(kKeyHashName, out);
+  put_varint(manifest.row_count, out);
+  put_varint(manifest.block_rows, out);
+
+  put_varint(manifest.columns.size(), out);
+  for (const StoredColumn& column : manifest.columns) {
+    put_column(column, out);
+  }
+  put_varint(manifest.time_column.value_or(0), out);
+  for (const BlockTimes& times : manifest.block_times) {
+    put_fixed(times.first, out);
+    put_fixed(times.last, out);
+  }
+  put_varint(manifest.keys.size(), out);
+  for (const StoredKeys& keys : manifest.keys) {
+    put_keys(keys, out);
+  }
+  if (manifest.header.format_version >= kFormatWithFilters) {
+    for (const StoredKeys& keys : manifest.keys) {
+      put_filter(keys.filter.value(), out);
+    }
+  }
+  return out;
+}
+
+void decode_body(ByteReader reader, Manifest& manifest) {
+  if (const std::string_view hash_name = reader.string(); hash_name != kKeyHashName) {
+    throw not_supported(fmt::format("the hash function {}", quote_for_message(hash_name)));
+  }
+  manifest.row_count = reader.varint(kMaxCount);
+  manifest.block_rows = reader.varint(kMaxCount);
+  require_intact(manifest.row_count > 0 && manifest.block_rows > 0, "it has no rows");
+
+  for (uint64_t remaining = reader.varint(); remaining > 0; --remaining) {
+    manifest.columns.push_back(read_column(reader, manifest));
+  }
+  if (const uint64_t time_column = reader.varint(kMaxCount); time_column != 0) {
+    manifest.time_column = time_column;
+    for (size_t block = 0; block < manifest.block_count(); ++block) {
+      manifest.block_times.push_back({reader.fixed<int64_t>(), reader.fixed<int64_t>()});
+    }
+  }
+  for (uint64_t remaining = reader.varint(); remaining > 0; --remaining) {
+    manifest.keys.push_back(read_keys(reader));
+  }
+  if (manifest.header.format_version >= kFormatWithFilters) {
+    for (StoredKeys& keys : manifest.keys) {
+      keys.filter = read_filter(reader);
+    }
+  }
+  require_intact(reader.at_end(), "it goes on too long");
+}
+
+}  // namespace
+
+std::string_view name_of(KeyKind kind) {
+  return kind == KeyKind::kValue ? "value" : "inner";
+}
+
+const StoredColumn* Manifest::find_column(ColumnId id) const {
+  const auto found = std::ranges::lower_bound(columns, id, {}, &StoredColumn::id);
+  return found != columns.end() && found->id == id ? &*found : nullptr;
+}
+
+const StoredKeys* Manifest::find_keys(ColumnId column, KeyKind kind) const {
+  const auto identity = [](const StoredKeys& stored) {
+    return std::pair(stored.column, stored.kind);
+  };
+  const auto found = std::ranges::lower_bound(keys, std::pair(column, kind), {}, identity);
+  return found != keys.end() && identity(*found) == std::pair(column, kind) ? &*found : nullptr;
+}
+
+std::string Manifest::encode() const {
+  std::string file = header.encode(kManifestFile);
+  put_string(encode_body(*this), file);
+  put_fixed(checksum(file, 0), file);
+  return file;
+}
+
+Manifest Manifest::decode(std::string_view& file) {
+  Manifest manifest;
+  manifest.header = FileHeader::decode(file, kManifestFile);
+  ByteReader reader(file.substr(FileHeader::kBytes));
+  const std::string_view body = reader.string();
+  const std::string_view covered = file.substr(0, file.size() - reader.rest().size());
+  require_intact(reader.fixed<uint32_t>() == checksum(covered, 0), "its checksum does not match");
+  decode_body(ByteReader(body), manifest);
+  file = reader.rest();
+  return manifest;
+}
+
+}  // namespace winnow

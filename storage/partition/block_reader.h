@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/vector/vector.h"
+#include "storage/partition/partition.h"
+
+namespace winnow {
+
+/// Some blocks of some columns of a partition, fetched in one batch and decoded on demand.
+class BlockReader {
+ public:
+  /// A column may be _partition_id, or one that the partition lacks and so reads as NULL.
+  BlockReader(const Partition& partition, std::span<const ColumnSchema> columns, Rows blocks);
+
+  /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
+  Vector decode(size_t column, size_t block, Rows rows) const;
+
+  size_t block_bytes() const { return block_bytes_; }
+  /// Of the shared dictionaries, whether they were read or found in the cache.
+  size_t dictionary_bytes() const { return dictionary_bytes_; }
+
+ private:
+  struct Column {
+    ColumnId id;
+    Type type;
+    const StoredColumn* stored;
+    std::optional<Vector> dictionary;
+    std::vector<size_t> block_starts;  ///< In the buffer.
+  };
+
+  Vector decode_piece(const Column& column, size_t piece, const char* bytes, size_t row_count,
+                      const std::shared_ptr<char[]>& owner, Rows rows) const;
+
+  const Partition& partition_;
+  Selection blocks_;
+  std::vector<Column> columns_;
+  std::shared_ptr<char[]> buffer_;
+  size_t block_bytes_ = 0;
+  size_t dictionary_bytes_ = 0;
+};
+
+}  // namespace winnow

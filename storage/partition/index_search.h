@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/vector/selection.h"
+#include "storage/partition/partition.h"
+
+namespace winnow {
+
+/// A question to one section of one partition's index, with its answer.
+struct IndexSearch {
+  const Partition* partition = nullptr;
+  const StoredKeys* section = nullptr;
+  std::vector<KeyHash> keys;
+
+  Selection blocks;  ///< Those that may hold one of the keys.
+  size_t keys_found = 0;
+};
+
+/// Answers them all from one batch of reads, and returns its size in bytes. The partitions share
+/// a store.
+size_t search_indexes(std::span<IndexSearch> searches);
+
+}  // namespace winnow

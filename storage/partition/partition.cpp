@@ -1,0 +1,89 @@
+#include "storage/partition/partition.h"
+
+#include <spdlog/spdlog.h>
+
+#include "storage/encoding/bytes.h"
+
+namespace winnow {
+
+Partition::Partition(PartitionStore& store, const PartitionRecord& record)
+    : store_(store), record_(record), paths_(record.id), filter_memory_(store.filter_memory) {
+  try {
+    load();
+  } catch (const Error& error) {
+    fault_ = error;
+    spdlog::error("{}", error.message());
+  }
+}
+
+Partition::~Partition() {
+  store_.dictionaries.erase(id());
+  if (!disposable_) {
+    return;
+  }
+  try {
+    store_.files.remove(paths_.folder);
+  } catch (const std::exception& error) {
+    spdlog::warn("{}; the next start will try again", error.what());
+  }
+}
+
+void Partition::load() {
+  const std::string file = read_whole(store_.files, paths_.manifest);
+  std::string_view rest = file;
+  reading_file(paths_.manifest, [&] {
+    manifest_ = Manifest::decode(rest);
+    require_intact(manifest_.header.partition == id() && manifest_.row_count == record_.row_count,
+                   "it describes another partition");
+  });
+  load_filters(rest);
+}
+
+void Partition::load_filters(std::string_view bits) {
+  for (const StoredKeys& keys : manifest_.keys) {
+    auto& slot = filters_.emplace_back();
+    if (!keys.filter) {
+      continue;
+    }
+    try {
+      const std::string_view bytes =
+          reading_file(paths_.manifest, [&] { return take_filter_bits(bits, *keys.filter); });
+      filter_memory_.grow(bytes.size());
+      slot.emplace(bytes, keys.filter->shape.hash_funcs);
+    } catch (const Error& error) {
+      spdlog::warn("{}; partition {} will answer for column {} from its index", error.message(),
+                   id(), keys.column);
+    }
+  }
+}
+
+std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter) {
+  const std::string_view taken = bits.substr(0, filter.shape.bytes);
+  bits.remove_prefix(taken.size());
+  require_intact(taken.size() == filter.shape.bytes, "a filter is cut short");
+  require_intact(checksum(taken, 0) == filter.checksum, "a filter's checksum does not match");
+  return taken;
+}
+
+PartitionRecord record_of(const Manifest& manifest) {
+  PartitionRecord record;
+  record.id = manifest.header.partition;
+  record.format_version = manifest.header.format_version;
+  record.row_count = manifest.row_count;
+  if (const StoredColumn* time = manifest.find_column(manifest.time_column.value_or(0));
+      time && !time->min.is_null()) {
+    record.min_time = time->min.as<int64_t>();
+    record.max_time = time->max.as<int64_t>();
+  }
+
+  record.manifest_bytes = manifest.encode().size();
+  record.index_bytes = FileHeader::kBytes;
+  for (const StoredKeys& keys : manifest.keys) {
+    record.manifest_bytes += keys.filter ? keys.filter->shape.bytes : 0;
+    record.index_bytes = keys.page_offsets.back();
+  }
+  record.data_bytes = manifest.columns.back().offsets.back();
+  return record;
+}
+
+}  // namespace winnow

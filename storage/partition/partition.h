@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+#include "core/sketch/blocked_bloom.h"
+#include "storage/catalog/catalog.h"
+#include "storage/format/manifest.h"
+#include "storage/partition/partition_store.h"
+
+namespace winnow {
+
+/// The part of an immutable partition that stays in memory: its manifest and its filters.
+/// Thread-safe.
+class Partition {
+ public:
+  /// Reads the manifest. If that fails the partition still opens, and manifest() throws the error.
+  /// A filter that is damaged, or that the budget has no room for, is left out.
+  Partition(PartitionStore& store, const PartitionRecord& record);
+  /// Removes the files, if they are disposable.
+  ~Partition();
+
+  Partition(const Partition&) = delete;
+  Partition& operator=(const Partition&) = delete;
+
+  PartitionId id() const { return record_.id; }
+  const PartitionRecord& record() const { return record_; }
+  const PartitionPaths& paths() const { return paths_; }
+  PartitionStore& store() const { return store_; }
+
+  /// Why the manifest could not be read, if it could not.
+  const std::optional<Error>& fault() const { return fault_; }
+  const Manifest& manifest() const {
+    if (fault_) {
+      throw Error(*fault_);
+    }
+    return manifest_;
+  }
+
+  /// Null if there is none to ask. `keys` is one of the manifest's.
+  const BlockedBloom* filter(const StoredKeys& keys) const {
+    const auto& slot = filters_[&keys - manifest_.keys.data()];
+    return slot ? &*slot : nullptr;
+  }
+
+  /// Files are disposable until a commit adds them, and again once one has retired them.
+  void set_disposable(bool disposable) const { disposable_.store(disposable); }
+
+ private:
+  void load();
+  void load_filters(std::string_view bits);
+
+  PartitionStore& store_;
+  PartitionRecord record_;
+  PartitionPaths paths_;
+  std::optional<Error> fault_;
+  Manifest manifest_;
+  std::vector<std::optional<BlockedBloom>> filters_;
+  MemoryReservation filter_memory_;
+  mutable std::atomic<bool> disposable_ = false;
+};
+
+/// Takes the next filter's bytes off the front of `bits`, or throws if they are damaged.
+std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter);
+
+/// The catalog's row for the partition that `manifest` describes.
+PartitionRecord record_of(const Manifest& manifest);
+
+}  // namespace winnow

@@ -1,0 +1,290 @@
+#include "storage/pruning/funnel.h"
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+
+#include "storage/partition/index_search.h"
+#include "storage/pruning/bounds.h"
+
+namespace winnow {
+namespace {
+
+using Kind = PruningCondition::Kind;
+
+constexpr size_t kRoot = 0;
+
+bool is_branch(const PruningCondition& condition) {
+  return condition.kind == Kind::kAll || condition.kind == Kind::kAny;
+}
+
+/// Nothing stands for every block.
+using Blocks = std::optional<Selection>;
+
+Blocks intersect(Blocks left, Blocks right) {
+  if (!left || !right) {
+    return left ? std::move(left) : std::move(right);
+  }
+  Selection both;
+  std::ranges::set_intersection(*left, *right, std::back_inserter(both));
+  return both;
+}
+
+Blocks unite(Blocks left, Blocks right) {
+  if (!left || !right) {
+    return std::nullopt;
+  }
+  Selection either;
+  std::ranges::set_union(*left, *right, std::back_inserter(either));
+  return either;
+}
+
+}  // namespace
+
+/// One call of prune. Each step walks the condition, and may find more of its nodes to be false.
+class Funnel::Pass {
+ public:
+  Pass(const Funnel& funnel, FunnelCounters& counters)
+      : nodes_(funnel.nodes_), use_filters_(funnel.use_filters_), counters_(counters) {}
+
+  /// Steps 1 and 2.
+  void screen(const Partition& partition) {
+    current_.partition = &partition;
+    current_.states.assign(nodes_.size(), {});
+    current_.asked_a_filter = false;
+    passed_keys_.clear();
+    if (!passes_bounds(kRoot)) {
+      ++counters_.partitions_pruned_by_range;
+      return;
+    }
+
+    lacked_a_filter_ = false;
+    const bool passes = passes_filters(kRoot);
+    if (current_.asked_a_filter) {
+      ++counters_.partitions_checked;
+    } else if (lacked_a_filter_) {
+      ++counters_.partitions_unfiltered;
+    }
+    if (!passes) {
+      ++counters_.partitions_pruned_by_bloom;
+      return;
+    }
+
+    current_.first_search = searches_.size();
+    plan_searches(kRoot);
+    current_.search_count = searches_.size() - current_.first_search;
+    survivors_.push_back(current_);
+  }
+
+  /// Step 3, for all that were screened.
+  std::vector<Candidate> finish() {
+    counters_.index_bytes_read += search_indexes(searches_);
+    std::vector<Candidate> candidates;
+    for (const Survivor& survivor : survivors_) {
+      Blocks blocks = find_blocks(survivor, kRoot);
+      if (!blocks) {
+        blocks = select_all(survivor.partition->manifest().block_count());
+      }
+      if (blocks->empty()) {
+        count_ruled_out(survivor);
+      } else {
+        candidates.push_back({survivor.partition, *std::move(blocks)});
+      }
+    }
+    return candidates;
+  }
+
+ private:
+  /// What is known so far of one node in one partition.
+  struct State {
+    bool possible = false;
+    KeyRange in_bounds;
+    const StoredKeys* section = nullptr;  ///< Set if there is an index to ask.
+    KeyRange passed;                      ///< In passed_keys_.
+    bool counts_passes = false;
+    size_t search = 0;
+  };
+
+  struct Survivor {
+    const Partition* partition = nullptr;
+    std::vector<State> states;
+    bool asked_a_filter = false;
+    size_t first_search = 0;
+    size_t search_count = 0;
+  };
+
+  /// An AND stops at its first false child. An OR visits all, since each adds blocks.
+  template <typename Test>
+  static bool holds(const Node& branch, Test test) {
+    if (branch.condition->kind == Kind::kAll) {
+      return std::ranges::all_of(branch.children, test);
+    }
+    return std::ranges::count_if(branch.children, test) > 0;
+  }
+
+  bool passes_bounds(size_t index) {
+    const Node& node = nodes_[index];
+    State& state = current_.states[index];
+    if (is_branch(*node.condition)) {
+      state.possible = holds(node, [this](size_t child) { return passes_bounds(child); });
+    } else {
+      state.in_bounds = match_partition(*node.condition, *current_.partition);
+      state.possible = !state.in_bounds.empty();
+    }
+    return state.possible;
+  }
+
+  bool passes_filters(size_t index) {
+    const Node& node = nodes_[index];
+    State& state = current_.states[index];
+    if (state.possible && is_branch(*node.condition)) {
+      state.possible = holds(node, [this](size_t child) { return passes_filters(child); });
+    } else if (state.possible && !node.hashes.empty()) {
+      state.section =
+          current_.partition->manifest().find_keys(node.condition->column.id, KeyKind::kValue);
+      state.possible = !state.section || probe(node, state);
+    }
+    return state.possible;
+  }
+
+  bool probe(const Node& node, State& state) {
+    const auto keys =
+        std::span(node.hashes).first(state.in_bounds.end).subspan(state.in_bounds.first);
+    const BlockedBloom* filter =
+        use_filters_ ? current_.partition->filter(*state.section) : nullptr;
+    state.passed.first = passed_keys_.size();
+    if (filter) {
+      filter->probe(keys, passed_keys_);
+      current_.asked_a_filter = true;
+    } else {
+      passed_keys_.insert(passed_keys_.end(), keys.begin(), keys.end());
+      lacked_a_filter_ = use_filters_;
+    }
+    state.passed.end = passed_keys_.size();
+
+    state.counts_passes = filter && node.measured;
+    if (state.counts_passes) {
+      counters_.absent_keys_probed += keys.size() - (state.passed.end - state.passed.first);
+    }
+    return !state.passed.empty();
+  }
+
+  void plan_searches(size_t index) {
+    State& state = current_.states[index];
+    if (!state.possible) {
+      return;
+    }
+    for (const size_t child : nodes_[index].children) {
+      plan_searches(child);
+    }
+    if (state.section) {
+      state.search = searches_.size();
+      IndexSearch& search = searches_.emplace_back();
+      search.partition = current_.partition;
+      search.section = state.section;
+      search.keys.assign(passed_keys_.data() + state.passed.first,
+                         passed_keys_.data() + state.passed.end);
+    }
+  }
+
+  Blocks find_blocks(const Survivor& survivor, size_t index) {
+    const Node& node = nodes_[index];
+    const State& state = survivor.states[index];
+    if (!state.possible) {
+      return Selection();
+    }
+    if (state.section) {
+      IndexSearch& search = searches_[state.search];
+      if (state.counts_passes) {
+        counters_.absent_keys_probed += search.keys.size() - search.keys_found;
+        counters_.absent_keys_passed += search.keys.size() - search.keys_found;
+      }
+      return std::move(search.blocks);
+    }
+    if (!is_branch(*node.condition)) {
+      return match_blocks(*node.condition, survivor.partition->manifest());
+    }
+
+    const bool needs_all = node.condition->kind == Kind::kAll;
+    Blocks blocks = needs_all ? Blocks() : Selection();
+    for (const size_t child : node.children) {
+      blocks = (needs_all ? intersect : unite)(std::move(blocks), find_blocks(survivor, child));
+    }
+    return blocks;
+  }
+
+  void count_ruled_out(const Survivor& survivor) {
+    const auto searches =
+        std::span(searches_).subspan(survivor.first_search, survivor.search_count);
+    // With no index asked, it was the times of the blocks that ruled it out.
+    ++(searches.empty() ? counters_.partitions_pruned_by_range
+                        : counters_.partitions_pruned_by_index);
+    if (survivor.asked_a_filter &&
+        std::ranges::any_of(searches, [](const auto& search) { return search.keys_found == 0; })) {
+      ++counters_.false_positives;
+    }
+  }
+
+  const std::vector<Node>& nodes_;
+  bool use_filters_;
+  FunnelCounters& counters_;
+
+  // Of the partition being screened. They are reused, so that one ruled out costs no allocation.
+  Survivor current_;
+  std::vector<KeyHash> passed_keys_;
+  bool lacked_a_filter_ = false;
+
+  std::vector<Survivor> survivors_;
+  std::vector<IndexSearch> searches_;
+};
+
+Funnel::Funnel(const PruningCondition& condition, bool use_filters) : use_filters_(use_filters) {
+  mark_measured(add_node(condition));
+}
+
+size_t Funnel::add_node(const PruningCondition& condition) {
+  const size_t index = nodes_.size();
+  nodes_.push_back({&condition, {}, {}});
+  if (condition.kind == Kind::kKeys && condition.column.indexed) {
+    const bool is_integer = condition.column.type.is_integer();
+    for (const Value& key : condition.keys) {
+      nodes_[index].hashes.push_back(is_integer ? hash_key(key.as<int64_t>())
+                                                : hash_key(key.as<std::string_view>()));
+    }
+    key_count_ += condition.keys.size();
+  }
+  for (const PruningCondition& child : condition.children) {
+    const size_t child_index = add_node(child);
+    nodes_[index].children.push_back(child_index);
+  }
+  return index;
+}
+
+bool Funnel::mark_measured(size_t node) {
+  const std::vector<size_t>& children = nodes_[node].children;
+  const auto mark = [this](size_t child) { return mark_measured(child); };
+  switch (nodes_[node].condition->kind) {
+    case Kind::kAll:
+      return std::any_of(children.rbegin(), children.rend(), mark);
+    case Kind::kAny:
+      return std::ranges::count_if(children, mark) > 0;
+    default:
+      nodes_[node].measured = !nodes_[node].hashes.empty();
+      return nodes_[node].measured;
+  }
+}
+
+std::vector<Candidate> Funnel::prune(const PartitionList& partitions, size_t first, size_t end,
+                                     FunnelCounters& counters) const {
+  Pass pass(*this, counters);
+  const auto start = std::chrono::steady_clock::now();
+  for (size_t position = first; position < end; ++position) {
+    pass.screen(*partitions[position]);
+  }
+  counters.probe_nanoseconds +=
+      std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  counters.partitions_total += end - first;
+  return pass.finish();
+}
+
+}  // namespace winnow

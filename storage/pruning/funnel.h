@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "core/hash.h"
+#include "core/vector/selection.h"
+#include "storage/pruning/funnel_counters.h"
+#include "storage/pruning/pruning_condition.h"
+#include "storage/snapshot.h"
+
+namespace winnow {
+
+/// A partition that could not be ruled out, with those of its blocks that could not.
+struct Candidate {
+  const Partition* partition = nullptr;
+  Selection blocks;
+};
+
+/// The first three steps of a scan, which decide what it must read:
+///
+///   1. the partition's minima and maxima, in memory;
+///   2. its Bloom filters, in memory, key by key;
+///   3. its index, for just the keys that passed.
+///
+/// Keys are hashed once, here. Immutable afterwards, so threads may prune different partitions.
+class Funnel {
+ public:
+  /// `condition` outlives the funnel. Without `use_filters`, step 2 passes every key.
+  Funnel(const PruningCondition& condition, bool use_filters);
+
+  size_t key_count() const { return key_count_; }
+
+  /// The survivors among positions `first` to `end`, for one batch of reads. Counts the outcome
+  /// of those that it rules out. They stay valid for as long as `partitions`.
+  std::vector<Candidate> prune(const PartitionList& partitions, size_t first, size_t end,
+                               FunnelCounters& counters) const;
+
+ private:
+  class Pass;
+
+  struct Node {
+    const PruningCondition* condition;
+    std::vector<size_t> children;
+    std::vector<KeyHash> hashes;  ///< Of the keys, in their order, if the column is indexed.
+    /// Whether it counts towards the observed false-positive rate. A key that passes one filter of
+    /// an AND and fails the next is never looked up, so counting the first would skew the rate.
+    bool measured = false;
+  };
+
+  size_t add_node(const PruningCondition& condition);
+  /// Returns whether there is a filter to ask at or below the node.
+  bool mark_measured(size_t node);
+
+  std::vector<Node> nodes_;  ///< The root is the first.
+  bool use_filters_;
+  size_t key_count_ = 0;
+};
+
+}  // namespace winnow
