@@ -12,6 +12,9 @@ inline constexpr size_t kMaxStatementBytes = size_t{16} << 20;
 /// A chain of ANDs or ORs is one level, however long.
 inline constexpr size_t kMaxExpressionDepth = 400;
 
+/// BETWEEN, NULLIF and their like repeat an operand, so nesting them doubles it at each level.
+inline constexpr size_t kMaxExpressionNodes = 10'000'000;
+
 /// The wire protocol counts parameters in 16 bits.
 inline constexpr size_t kMaxParameters = 65535;
 
@@ -21,6 +24,9 @@ inline constexpr size_t kMaxResultColumns = 1664;
 
 /// A loaded row is held whole in memory, several times over, and so is the block that it joins.
 inline constexpr size_t kMaxRowBytes = size_t{16} << 20;
+
+/// The reader of JSON recurses once for each level of objects and arrays.
+inline constexpr size_t kMaxJsonDepth = 400;
 
 /// A numeric is a 128-bit integer and a power of ten. The exponent covers every double.
 inline constexpr int kMaxNumericDigits = 38;

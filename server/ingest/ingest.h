@@ -6,14 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "server/ingest/file_layout.h"
 #include "server/session/engine.h"
 
 namespace winnow {
-
-enum class InputFormat : uint8_t { kJsonLines, kCsv, kTsv };
-
-/// From "ndjson", "jsonl", "json", "csv" or "tsv". Throws 22023 for any other name.
-InputFormat parse_input_format(std::string_view name);
 
 struct IngestOptions {
   std::string table_name;
@@ -32,7 +28,8 @@ class Ingest {
 
   /// The next bytes of the file, cut anywhere. A bad row throws, here or in a later call.
   void write(std::string_view bytes);
-  /// What is written after this is another file, with its own header and line numbers.
+  /// Throws if the file has a bad row. What is written after this is another file, with its own
+  /// header and line numbers.
   void end_file();
   /// Ends the file, and returns the number of rows once they are durable and visible.
   uint64_t commit();

@@ -1,0 +1,206 @@
+#include "server/ingest/json_lines_reader.h"
+
+#include <algorithm>
+
+#include <simdjson.h>
+
+#include "core/limits.h"
+#include "core/text.h"
+#include "server/ingest/value_shape.h"
+
+namespace winnow {
+namespace {
+
+namespace json = simdjson::ondemand;
+
+static_assert(Chunk::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
+
+/// simdjson's tokens run up to the next one.
+std::string_view without_trailing_space(std::string_view token) {
+  while (!token.empty() && (token.back() == ' ' || token.back() == '\t' || token.back() == '\r')) {
+    token.remove_suffix(1);
+  }
+  return token;
+}
+
+/// Uses simdjson's On-Demand interface, since its DOM refuses integers past 64 bits and forgets how
+/// numbers were written. On-Demand checks only what it is asked for, so every value is visited.
+class JsonLinesReader final : public RowReader {
+ public:
+  explicit JsonLinesReader(const Chunk& chunk)
+      : rest_(chunk.text()), line_(chunk.first_line() - 1) {}
+
+  bool next(std::vector<Field>& fields) override {
+    do {
+      if (rest_.empty()) {
+        return false;
+      }
+      const size_t end = std::min(rest_.find('\n'), rest_.size());
+      row_ = trim(rest_.substr(0, end));
+      rest_.remove_prefix(std::min(end + 1, rest_.size()));
+      ++line_;
+    } while (row_.empty());
+
+    try {
+      read_row(fields);
+    } catch (const Error& error) {
+      throw name_.empty() ? at_line(line_, error) : at_field(line_, name_, error);
+    }
+    return true;
+  }
+
+  uint64_t line() const override { return line_; }
+
+ private:
+  void read_row(std::vector<Field>& fields) {
+    fields.clear();
+    name_ = {};
+    has_escapes_ = row_.find('\\') != std::string_view::npos;
+    check(parser_.iterate(row_.data(), row_.size(), row_.size() + Chunk::kPaddingBytes)
+              .get(document_));
+
+    json::object object;
+    check(document_.get_object().get(object));
+    for (auto result : object) {
+      check(result.error());
+      json::field& member = result.value_unsafe();
+      Field& field = fields.emplace_back();
+      name_ = field.name = read_key(member);
+      read_value(member.value(), field);
+      name_ = {};
+    }
+    if (document_.current_location().error() != simdjson::OUT_OF_BOUNDS) {
+      throw malformed("text follows the JSON object", row_);
+    }
+  }
+
+  std::string_view read_key(json::field& member) {
+    if (has_escapes_) {
+      return checked_text(member.unescaped_key());
+    }
+    // Only a colon and space lie between the key's closing quote and the value.
+    const char* end = member.value().raw_json_token().data() - 1;
+    while (*end != '"') {
+      --end;
+    }
+    return {member.key().raw(), end};
+  }
+
+  void read_value(json::value& value, Field& field) {
+    const std::string_view token = without_trailing_space(value.raw_json_token());
+    if (token.starts_with('"')) {
+      field.kind = FieldKind::kString;
+      field.text = read_string(value, token);
+    } else if (token.starts_with('{') || token.starts_with('[')) {
+      check_nested(value, 1);
+      const char* end = nullptr;
+      check(document_.current_location().get(end));
+      field.kind = FieldKind::kNested;
+      field.text = without_trailing_space({token.data(), end});
+    } else {
+      check_literal(token);
+      field.kind = token == "null" ? FieldKind::kNull : FieldKind::kLiteral;
+      field.text = token;
+    }
+  }
+
+  std::string_view read_string(json::value& value, std::string_view token) const {
+    if (has_escapes_ && token.find('\\') != std::string_view::npos) {
+      return checked_text(value.get_string());
+    }
+    check(value.get_raw_json_string().error());
+    return token.substr(1, token.size() - 2);
+  }
+
+  void check_nested(json::value& value, size_t depth) {
+    if (depth > limits::kMaxJsonDepth) {
+      throw Error(sqlstate::kProgramLimitExceeded, "JSON is nested more than {} levels deep",
+                  limits::kMaxJsonDepth);
+    }
+    const std::string_view token = without_trailing_space(value.raw_json_token());
+    if (token.starts_with('{')) {
+      for (auto member : value.get_object()) {
+        check(member.error());
+        read_key(member.value_unsafe());
+        check_nested(member.value_unsafe().value(), depth + 1);
+      }
+    } else if (token.starts_with('[')) {
+      for (auto element : value.get_array()) {
+        check(element.error());
+        check_nested(element.value_unsafe(), depth + 1);
+      }
+    } else if (token.starts_with('"')) {
+      read_string(value, token);
+    } else {
+      check_literal(token);
+    }
+  }
+
+  static void check_literal(std::string_view token) {
+    if (!is_json_number(token) && token != "null" && token != "true" && token != "false") {
+      throw malformed("not a JSON value", token);
+    }
+  }
+
+  /// The line was valid UTF-8, but an escape may stand for NUL or for half a surrogate pair.
+  std::string_view checked_text(simdjson::simdjson_result<std::string_view> unescaped) const {
+    check(unescaped.error());
+    check_encoding(unescaped.value_unsafe());
+    return unescaped.value_unsafe();
+  }
+
+  static void check_encoding(std::string_view text) {
+    try {
+      require_valid_text(text);
+    } catch (const Error& error) {
+      throw Error(error.state(), "{} in {}", error.message(), quote_for_message(text))
+          .with_hint("Text must be UTF-8 without NUL.");
+    }
+  }
+
+  void check(simdjson::error_code code) const {
+    if (code != simdjson::SUCCESS) [[unlikely]] {
+      fail(code);
+    }
+  }
+
+  [[noreturn]] void fail(simdjson::error_code code) const {
+    check_encoding(row_);
+    if (!row_.starts_with('{')) {
+      throw malformed("the line is not a JSON object", row_);
+    }
+    switch (code) {
+      case simdjson::MEMALLOC:
+        throw std::bad_alloc();
+      case simdjson::UNCLOSED_STRING:
+      case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
+        throw malformed("the JSON object does not end with the line", row_);
+      case simdjson::UNESCAPED_CHARS:
+        throw malformed("a JSON string has a control character that is not escaped", row_);
+      case simdjson::STRING_ERROR:
+        throw malformed("a JSON string has an invalid escape", row_);
+      default:
+        throw malformed("invalid JSON", row_);
+    }
+  }
+
+  static Error malformed(std::string_view fault, std::string_view text) {
+    return Error(sqlstate::kBadCopyFileFormat, "{}: {}", fault, quote_for_message(text));
+  }
+
+  std::string_view rest_;
+  uint64_t line_;
+  std::string_view row_;
+  bool has_escapes_ = false;  ///< Without any, the row's strings are used where they lie.
+  std::string_view name_;     ///< Of the field being read, for errors.
+  json::parser parser_;
+  json::document document_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowReader> open_json_lines_reader(const Chunk& chunk) {
+  return std::make_unique<JsonLinesReader>(chunk);
+}
+
+}  // namespace winnow

@@ -1,0 +1,181 @@
+#include "server/ingest/row_conversion.h"
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/text.h"
+#include "core/text_form.h"
+#include "core/vector/vector_builder.h"
+#include "server/ingest/column_names.h"
+#include "server/ingest/epoch.h"
+#include "server/ingest/value_shape.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::string_view kDeclareFirst =
+    "The columns were inferred from the first rows. To choose them, run CREATE TABLE first.";
+
+/// Finds the columns of fields. Rows tend to list their fields alike, so it first tries the name
+/// that the previous row had in the same place.
+class FieldMatcher {
+ public:
+  explicit FieldMatcher(const TableSchema& table) : table_(table) {}
+
+  /// `place` counts the row's fields from 0, and none is skipped.
+  std::optional<size_t> match(std::string_view name, size_t place) {
+    if (place < previous_.size() && previous_[place]->first == name) [[likely]] {
+      return previous_[place]->second;
+    }
+
+    auto known = columns_.find(name);
+    if (known == columns_.end()) {
+      const std::optional<size_t> column = find_column(table_, name);
+      if (!column) {
+        return std::nullopt;
+      }
+      known = columns_.emplace(name, *column).first;
+    }
+    previous_.resize(std::max(previous_.size(), place + 1));
+    previous_[place] = &*known;
+    return known->second;
+  }
+
+ private:
+  using Columns = std::map<std::string, size_t, std::less<>>;
+
+  const TableSchema& table_;
+  Columns columns_;
+  std::vector<const Columns::value_type*> previous_;
+};
+
+class BatchBuilder {
+ public:
+  BatchBuilder(const LoadTarget& target, size_t expected_rows)
+      : table_(target.table),
+        is_inferred_(target.is_inferred),
+        derived_time_(find_derived_time(table_)),
+        matcher_(table_) {
+    builders_.reserve(table_.columns.size());
+    for (const ColumnSchema& column : table_.columns) {
+      builders_.emplace_back(column.type, expected_rows);
+    }
+  }
+
+  void add_row(const std::vector<Field>& fields, uint64_t line) {
+    for (size_t place = 0; place < fields.size(); ++place) {
+      const Field& field = fields[place];
+      const std::optional<size_t> column = matcher_.match(field.name, place);
+      if (column && is_filled(*column)) {
+        throw repeated_field(line, field);
+      }
+      try {
+        if (!column) {
+          throw Error(sqlstate::kUndefinedColumn, "table {} has no such column for the value {}",
+                      quote_for_message(table_.name), quote_for_message(field.text));
+        }
+        append(*column, field);
+      } catch (Error& error) {
+        throw at_field(line, field.name,
+                       is_inferred_ ? std::move(error).with_hint(std::string(kDeclareFirst))
+                                    : std::move(error));
+      }
+    }
+    if (fields.size() < builders_.size()) {
+      fill_missing_columns(line);
+    }
+    ++row_count_;
+  }
+
+  Batch finish() {
+    Batch batch;
+    batch.row_count = row_count_;
+    for (VectorBuilder& builder : builders_) {
+      batch.columns.push_back(builder.finish());
+    }
+    return batch;
+  }
+
+ private:
+  bool is_filled(size_t column) const { return builders_[column].size() > row_count_; }
+
+  void append(size_t column, const Field& field) {
+    VectorBuilder& builder = builders_[column];
+    if (field.kind == FieldKind::kNull) {
+      if (table_.columns[column].not_null) {
+        throw null_violation();
+      }
+      builder.append_null();
+    } else if (builder.type() == kText) {
+      builder.append(field.text);
+    } else {
+      append_parsed(builder, trim(field.text));
+    }
+  }
+
+  void append_parsed(VectorBuilder& builder, std::string_view text) const {
+    if (builder.type().is_time() && is_json_number(text)) {
+      const std::optional<Epoch> epoch = try_parse_epoch(text);
+      if (!epoch) {
+        throw Error(sqlstate::kDatetimeFieldOverflow,
+                    "the number {} is no epoch between the years 1980 and 2100",
+                    quote_for_message(text));
+      }
+      builder.append(epoch->micros);
+      return;
+    }
+
+    parse_into(builder, text, utc_);
+    if (is_inferred_ && !is_kept_exactly(text, builder.type())) {
+      throw Error(sqlstate::kInvalidTextRepresentation, "type {} would alter the value {}",
+                  builder.type().name(), quote_for_message(text));
+    }
+  }
+
+  void fill_missing_columns(uint64_t line) {
+    for (size_t column = 0; column < builders_.size(); ++column) {
+      if (is_filled(column)) {
+        continue;
+      }
+      if (const auto epoch = column == derived_time_ ? epoch_in(column - 1) : std::nullopt) {
+        builders_[column].append(epoch->micros);
+      } else if (table_.columns[column].not_null) {
+        throw at_field(line, table_.columns[column].name, null_violation());
+      } else {
+        builders_[column].append_null();
+      }
+    }
+  }
+
+  /// What a bigint column has in the row being added.
+  std::optional<Epoch> epoch_in(size_t column) const {
+    const VectorReader<int64_t> values = builders_[column].view().reader<int64_t>();
+    return values.is_null(row_count_) ? std::nullopt : to_epoch(values[row_count_]);
+  }
+
+  static Error null_violation() {
+    return Error(sqlstate::kNotNullViolation, "null value violates not-null constraint");
+  }
+
+  const TableSchema& table_;
+  bool is_inferred_;
+  std::optional<size_t> derived_time_;
+  TimeZone utc_;
+  FieldMatcher matcher_;
+  std::vector<VectorBuilder> builders_;
+  size_t row_count_ = 0;
+};
+
+}  // namespace
+
+Batch convert_rows(RowReader& reader, const LoadTarget& target, size_t expected_rows) {
+  BatchBuilder builder(target, expected_rows);
+  for (std::vector<Field> fields; reader.next(fields);) {
+    builder.add_row(fields, reader.line());
+  }
+  return builder.finish();
+}
+
+}  // namespace winnow
