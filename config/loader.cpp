@@ -1,0 +1,166 @@
+#include "config/loader.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+#include <yaml-cpp/yaml.h>
+
+#include "config/setting_table.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::string_view kVariablePrefix = "WINNOW_";
+
+/// Read by the client commands, the tests and the kernels.
+constexpr auto kOtherVariables = std::to_array<std::string_view>(
+    {"WINNOW_URL", "WINNOW_TOKEN", "WINNOW_REFERENCE_DATA", "WINNOW_PORTABLE_KERNELS"});
+
+std::string variable_name(std::string_view setting_name) {
+  std::string name = std::string(kVariablePrefix) + to_upper(setting_name);
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
+/// Writes the values of one source after another into a Settings, and keeps its in_force true.
+class Loader {
+ public:
+  explicit Loader(LoadedSettings& loaded)
+      : loaded_(loaded), table_(setting_table(loaded.settings)) {
+    for (const Setting& setting : table_) {
+      loaded_.settings.in_force.push_back({std::string(setting.name), setting.field.format(),
+                                           "default", std::string(setting.description)});
+    }
+  }
+
+  void read_file(const std::string& path) {
+    std::ifstream file(path);
+    if (file.peek(); file.fail()) {
+      throw Error(sqlstate::kConfigFileError, "cannot read {}: {}", path,
+                  std::generic_category().message(errno));
+    }
+    try {
+      for (const YAML::Node& document : YAML::LoadAll(file)) {
+        read_section(document, "");
+      }
+    } catch (const YAML::Exception& exception) {
+      throw Error(sqlstate::kConfigFileError, "{}: line {}: {}", path, exception.mark.line + 1,
+                  exception.msg);
+    } catch (Error& error) {
+      throw std::move(error).within(path);
+    }
+  }
+
+  void read_variable(std::string_view assignment) {
+    const std::string_view name = assignment.substr(0, assignment.find('='));
+    if (!name.starts_with(kVariablePrefix) || name.size() == assignment.size() ||
+        std::ranges::find(kOtherVariables, name) != kOtherVariables.end()) {
+      return;
+    }
+    const auto setting = std::ranges::find_if(
+        table_, [&](const Setting& candidate) { return variable_name(candidate.name) == name; });
+    if (setting == table_.end()) {
+      loaded_.warnings.push_back(
+          fmt::format("ignoring the unknown environment variable {}", quote_for_message(name)));
+      return;
+    }
+    try {
+      assign(setting->name, assignment.substr(name.size() + 1), "environment");
+    } catch (Error& error) {
+      throw std::move(error).within(name);
+    }
+  }
+
+  void read_flag(std::string_view assignment) {
+    const size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+      throw Error(sqlstate::kConfigFileError, "expected KEY=VALUE, not {}",
+                  quote_for_message(assignment));
+    }
+    assign(assignment.substr(0, equals), assignment.substr(equals + 1), "flag");
+  }
+
+ private:
+  /// `prefix` is empty or ends in a dot.
+  void read_section(const YAML::Node& section, const std::string& prefix) {
+    if (!section.IsMap() && !section.IsNull()) {
+      throw YAML::Exception(section.Mark(), "expected keys with values");
+    }
+    for (const auto& entry : section) {
+      const std::string name = prefix + entry.first.Scalar();
+      if (is_section(name + ".")) {
+        read_section(entry.second, name + ".");
+        continue;
+      }
+      // A list, a map or nothing at all reads as the empty text, which no setting takes.
+      assign(name, entry.second.Scalar(), "file");
+      if (!names_in_file_.insert(name).second) {
+        throw Error(sqlstate::kConfigFileError, "setting \"{}\" is given twice", name);
+      }
+    }
+  }
+
+  bool is_section(std::string_view prefix) const {
+    return std::ranges::any_of(
+        table_, [&](const Setting& setting) { return setting.name.starts_with(prefix); });
+  }
+
+  void assign(std::string_view name, std::string_view value, std::string_view source) {
+    const auto setting = std::ranges::find(table_, name, &Setting::name);
+    if (setting == table_.end()) {
+      throw Error(sqlstate::kConfigFileError, "unknown setting {}", quote_for_message(name));
+    }
+    if (!setting->field.parse(value)) {
+      throw Error(sqlstate::kConfigFileError, "setting \"{}\" must be {}, not {}", name,
+                  setting->field.expected, quote_for_message(value));
+    }
+    SettingInForce& in_force = loaded_.settings.in_force[setting - table_.begin()];
+    in_force.value = setting->field.format();
+    in_force.source = source;
+  }
+
+  LoadedSettings& loaded_;
+  std::vector<Setting> table_;
+  std::set<std::string> names_in_file_;
+};
+
+}  // namespace
+
+LoadedSettings load_settings(const SettingSources& sources) {
+  LoadedSettings loaded;
+  Loader loader(loaded);
+  if (sources.file) {
+    loader.read_file(*sources.file);
+  }
+  for (const std::string& variable : sources.environment) {
+    loader.read_variable(variable);
+  }
+  for (const std::string& flag : sources.flags) {
+    loader.read_flag(flag);
+  }
+  return loaded;
+}
+
+LoadedSettings reload_settings(const SettingSources& sources, const Settings& current) {
+  LoadedSettings loaded = load_settings(sources);
+  const std::vector<Setting> table = setting_table(loaded.settings);
+  for (size_t index = 0; index < table.size(); ++index) {
+    if (table[index].takes_effect == TakesEffect::kOnReload) {
+      continue;
+    }
+    const SettingInForce& kept = current.in_force.at(index);
+    if (table[index].field.format() != kept.value) {
+      loaded.warnings.push_back(fmt::format("setting \"{}\" changes only on a restart", kept.name));
+    }
+    table[index].field.parse(kept.value);
+    loaded.settings.in_force[index] = kept;
+  }
+  return loaded;
+}
+
+}  // namespace winnow

@@ -1,0 +1,137 @@
+#include "config/setting_table.h"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "config/units.h"
+#include "core/text.h"
+#include "core/types/number.h"
+
+namespace winnow {
+namespace {
+
+constexpr size_t kMegabyte = size_t{1} << 20;
+constexpr size_t kGigabyte = size_t{1} << 30;
+constexpr size_t kPetabyte = size_t{1} << 50;
+constexpr size_t kFilterBlockBytes = 64;
+
+constexpr auto kPlain = [](const auto& value) { return fmt::to_string(value); };
+constexpr auto kAnyValue = [](const auto& /*value*/) { return true; };
+
+/// `parse` returns an optional, and `allows` judges what is in it.
+template <typename T, typename Parser, typename Predicate, typename Formatter>
+SettingField field(T& member, std::string expected, Parser parse, Predicate allows,
+                   Formatter format) {
+  const auto assign = [&member, parse, allows](std::string_view text) {
+    const auto value = parse(text);
+    if (!value || !allows(*value)) {
+      return false;
+    }
+    member = static_cast<T>(*value);
+    return true;
+  };
+  return {std::move(expected), assign, [&member, format] { return format(member); }};
+}
+
+template <typename T>
+auto between(T minimum, T maximum) {
+  return [=](T value) { return value >= minimum && value <= maximum; };
+}
+
+SettingField boolean(bool& member) {
+  return field(member, "true or false", try_parse_boolean, kAnyValue, kPlain);
+}
+
+template <typename T>
+SettingField integer(T& member, int64_t minimum, int64_t maximum) {
+  return field(member, fmt::format("a whole number from {} to {}", minimum, maximum),
+               try_parse_integer, between(minimum, maximum), kPlain);
+}
+
+SettingField percentage(double& member) {
+  const auto is_proper = [](double value) { return value > 0 && value < 100; };
+  return field(member, "a number above 0 and below 100", try_parse_double, is_proper, kPlain);
+}
+
+SettingField bytes(size_t& member, size_t minimum, size_t maximum,
+                   std::string (*format)(size_t) = format_bytes) {
+  return field(member,
+               fmt::format("a size from {} to {}", format_bytes(minimum), format_bytes(maximum)),
+               parse_bytes, between(minimum, maximum), format);
+}
+
+SettingField duration(std::chrono::milliseconds& member) {
+  return field(member, "a duration such as 500ms, 30s or 5min", parse_duration, kAnyValue,
+               format_duration);
+}
+
+std::optional<std::string_view> parse_text(std::string_view text) {
+  const bool is_text = !text.empty() && find_invalid_text(text) == std::string_view::npos;
+  return is_text ? std::optional(text) : std::nullopt;
+}
+
+SettingField text(std::string& member) {
+  return field(member, "UTF-8 text that is not empty", parse_text, kAnyValue, kPlain);
+}
+
+SettingField choice(std::string& member, const std::vector<std::string_view>& choices) {
+  const auto is_listed = [choices](std::string_view value) {
+    return std::ranges::find(choices, value) != choices.end();
+  };
+  return field(member, fmt::format("one of {}", fmt::join(choices, ", ")), parse_text, is_listed,
+               kPlain);
+}
+
+}  // namespace
+
+std::vector<Setting> setting_table(Settings& settings) {
+  using enum TakesEffect;
+  PartitionBloomSettings& bloom = settings.partition_bloom;
+  StorageSettings& storage = settings.storage;
+  return {
+      {"data_dir", text(settings.data_dir), kOnRestart,
+       "The folder that holds the catalog and the partitions."},
+      {"listen", text(settings.listen), kOnRestart, "The loopback address of both ports."},
+      {"pg_port", integer(settings.pg_port, 0, 65'535), kOnRestart,
+       "The port of the PostgreSQL protocol; 0 for any free one."},
+      {"http_port", integer(settings.http_port, 0, 65'535), kOnRestart,
+       "The port of HTTP; 0 for any free one."},
+      {"log_level", choice(settings.log_level, {"debug", "info", "warning", "error", "off"}),
+       kOnReload, "The least severe messages that are logged."},
+      {"threads", integer(settings.threads, 0, 1024), kOnRestart,
+       "How many threads share the work of statements; 0 for one a core."},
+      {"max_server_memory", bytes(settings.max_server_memory, kMegabyte, kPetabyte), kOnRestart,
+       "The memory of all statements and loads together."},
+      {"drain_timeout", duration(settings.drain_timeout), kOnReload,
+       "How long running statements and uploads may go on after SIGTERM."},
+      {"statement_timeout", duration(settings.statement_timeout), kOnReload,
+       "How long a statement may run; 0 for no limit."},
+      {"max_query_memory", bytes(settings.max_query_memory, kMegabyte, kPetabyte), kOnReload,
+       "The memory of one statement."},
+
+      {"partition_bloom.enabled", boolean(bloom.enabled), kOnReload,
+       "Whether new partitions get Bloom filters (format v4) or none (format v3)."},
+      {"partition_bloom.false_rate_pct", percentage(bloom.false_rate_pct), kOnReload,
+       "The percentage of absent keys that a new filter is sized to pass."},
+      {"partition_bloom.max_bytes_per_column",
+       bytes(bloom.max_bytes_per_column, kFilterBlockBytes, kGigabyte, fmt::to_string<size_t>),
+       kOnReload, "The largest filter of one column in one partition."},
+      {"partition_bloom.max_hash_funcs", integer(bloom.max_hash_funcs, 1, 64), kOnReload,
+       "The most bits that a key sets in a filter."},
+      {"partition_bloom.max_memory_bytes", bytes(bloom.max_memory_bytes, 0, kPetabyte), kOnRestart,
+       "The memory of all filters. A partition past it is answered by its index."},
+
+      {"storage.block_rows", integer(storage.block_rows, 1, 65'536), kOnReload,
+       "The rows in a block, which is the least that a scan reads."},
+      {"storage.max_partition_rows", integer(storage.max_partition_rows, 1, 16'000'000), kOnReload,
+       "The most rows in a new partition."},
+      {"storage.max_open_files", integer(storage.max_open_files, 1, 1'000'000), kOnRestart,
+       "How many partition files are kept open."},
+      {"storage.dictionary_cache_bytes", bytes(storage.dictionary_cache_bytes, 0, kPetabyte),
+       kOnRestart, "The memory that keeps columns' dictionaries between statements."},
+  };
+}
+
+}  // namespace winnow

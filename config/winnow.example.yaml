@@ -1,0 +1,48 @@
+# Every setting of `winnow serve --config FILE`, at its default. See docs/settings.md.
+# Sizes take B, kB, MB, GB or TB, in powers of 1024. Durations take ms, s, min, h or d.
+
+# The folder that holds the catalog and the partitions.
+data_dir: ./winnow-data
+
+# The address must be a loopback one. Port 0 is any free port.
+listen: 127.0.0.1
+pg_port: 5477
+http_port: 8477
+
+# debug, info, warning, error or off.
+log_level: info
+
+# How many threads share the work of statements; 0 for one a core.
+threads: 0
+
+# The memory of all statements and loads together.
+max_server_memory: 8GB
+
+# How long running statements and uploads may go on after SIGTERM.
+drain_timeout: 30s
+
+# What each connection starts with, and may change with SET. A time-out of 0 is none.
+statement_timeout: 0
+max_query_memory: 4GB
+
+partition_bloom:
+  # Whether new partitions get Bloom filters (format v4) or none (format v3).
+  enabled: true
+  # The percentage of absent keys that a new filter is sized to pass. Fractions are allowed.
+  false_rate_pct: 10
+  # The largest filter of one column in one partition.
+  max_bytes_per_column: 131072
+  # The most bits that a key sets in a filter.
+  max_hash_funcs: 7
+  # The memory of all filters. A partition past it is answered by its index.
+  max_memory_bytes: 1GB
+
+storage:
+  # The rows in a block, which is the least that a scan reads.
+  block_rows: 1024
+  # The most rows in a new partition.
+  max_partition_rows: 1000000
+  # How many partition files are kept open.
+  max_open_files: 512
+  # The memory that keeps columns' dictionaries between statements.
+  dictionary_cache_bytes: 256MB
