@@ -1,5 +1,4 @@
 winnow_add_layer(server)
-target_compile_definitions(winnow_server PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(winnow_server PRIVATE
   Boost::headers CLI11::CLI11 prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
 

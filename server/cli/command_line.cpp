@@ -1,0 +1,155 @@
+#include "server/cli/command_line.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "server/cli/load_command.h"
+#include "server/cli/server_error.h"
+#include "server/cli/sql_command.h"
+#include "server/cli/storage_commands.h"
+#include "server/log.h"
+#include "server/printable.h"
+#include "server/serve.h"
+
+namespace winnow {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+/// The commands, and what their options are read into. Parsing runs the one that is named.
+class CommandLine {
+ public:
+  CommandLine() {
+    application_.set_version_flag("--version", "winnow " WINNOW_VERSION);
+    application_.require_subcommand(1);
+    add_serve();
+    add_sql();
+    add_load();
+    add_storage_command("inspect", "Describe a partition's folder, as JSON", "PATH", run_inspect);
+    add_storage_command("check", "Verify every checksum and catalog entry of a data folder", "DIR",
+                        run_check);
+  }
+
+  int run(int argument_count, const char* const* arguments) {
+    try {
+      application_.parse(argument_count, arguments);
+    } catch (const CLI::ParseError& error) {
+      return application_.exit(error) == 0 ? EXIT_SUCCESS : kUsageStatus;
+    }
+    if (std::fflush(stdout) != 0) {
+      throw Error(sqlstate::kIoError, "cannot write to standard output");
+    }
+    return status_;
+  }
+
+ private:
+  void add_serve() {
+    CLI::App* command = application_.add_subcommand("serve", "Run the server");
+    command
+        ->add_option_function<std::string>(
+            "--config", [this](const std::string& path) { sources_.file = path; },
+            "A YAML file of settings")
+        ->type_name("FILE");
+
+    const auto add_setting = [&](const char* flag, const std::string& prefix, const char* type,
+                                 const char* description) {
+      // Flags take effect in the order in which they were given.
+      const auto record = [this, prefix](const std::string& value) {
+        sources_.flags.push_back(prefix + value);
+      };
+      command->add_option_function<std::string>(flag, record, description)
+          ->type_name(type)
+          ->trigger_on_parse();
+    };
+    add_setting("--data-dir", "data_dir=", "DIR", "The data folder [./winnow-data]");
+    add_setting("--listen", "listen=", "ADDR", "The address of both ports [127.0.0.1]");
+    add_setting("--pg-port", "pg_port=", "N", "The port of the PostgreSQL protocol [5477]");
+    add_setting("--http-port", "http_port=", "N", "The port of HTTP [8477]");
+    add_setting("--set", "", "KEY=VALUE", "Any setting; may be repeated");
+
+    command->callback([this] {
+      for (char** variable = environ; *variable != nullptr; ++variable) {
+        sources_.environment.emplace_back(*variable);
+      }
+      serve(sources_);
+    });
+  }
+
+  CLI::App* add_client_command(const char* name, const char* description) {
+    CLI::App* command = application_.add_subcommand(name, description);
+    command->add_option("--url", server_.url, "The server's HTTP address")
+        ->type_name("URL")
+        ->envname("WINNOW_URL")
+        ->capture_default_str();
+    if (const char* token = std::getenv("WINNOW_TOKEN")) {
+      server_.token = token;
+    }
+    return command;
+  }
+
+  void add_sql() {
+    CLI::App* command = add_client_command("sql", "Run one statement on a server");
+    command->add_option("SQL", sql_.sql, "The statement")->required();
+    command->add_option("--format", sql_.format, "How to print the result")
+        ->check(CLI::IsMember({"table", "csv", "tsv", "ndjson", "json"}))
+        ->capture_default_str();
+    command->callback([this] { run_sql(server_, sql_); });
+  }
+
+  void add_load() {
+    CLI::App* command = add_client_command("load", "Stream files into a table of a server");
+    command->add_option("TABLE", load_.table_name, "It is made if there is none")->required();
+    command->add_option("FILE", load_.paths, "JSON Lines, CSV or TSV; - is standard input")
+        ->required();
+    command->add_flag("--replace", load_.replace, "Swap the table's rows for these, in one commit");
+    command->add_option("--format", load_.format, "ndjson, csv or tsv, if not to be detected");
+    command->callback([this] { run_load(server_, load_); });
+  }
+
+  void add_storage_command(const char* name, const char* description, const char* argument,
+                           int (*function)(const std::string&)) {
+    CLI::App* command = application_.add_subcommand(name, description);
+    command->add_option(argument, path_)->required();
+    command->callback([this, function] { status_ = function(path_); });
+  }
+
+  CLI::App application_{"Winnow, a SQL server for logs and traces", "winnow"};
+  SettingSources sources_;
+  ServerAddress server_;
+  SqlOptions sql_;
+  LoadOptions load_;
+  std::string path_;
+  int status_ = EXIT_SUCCESS;
+};
+
+int report(std::string_view message, std::string_view hint) {
+  std::string text = "winnow: " + printable(message) + "\n";
+  if (!hint.empty()) {
+    text += "hint: " + printable(hint) + "\n";
+  }
+  std::fputs(text.c_str(), stderr);
+  return EXIT_FAILURE;
+}
+
+}  // namespace
+
+int run_command_line(int argument_count, const char* const* arguments) noexcept {
+  try {
+    start_log();
+    return CommandLine().run(argument_count, arguments);
+  } catch (const ServerError& error) {
+    return report(error.message, error.hint);
+  } catch (const Error& error) {
+    return report(error.message(), error.hint());
+  } catch (const std::exception& exception) {
+    return report(exception.what(), "");
+  }
+}
+
+}  // namespace winnow

@@ -1,0 +1,159 @@
+#include "server/cli/http_client.h"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/write.hpp>
+
+#include "core/error.h"
+#include "server/cli/server_error.h"
+#include "server/http/message_parser.h"
+#include "server/http/url.h"
+
+namespace winnow {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr SqlState kConnectionFailure{"08006"};
+constexpr int kStatusOk = 200;
+constexpr size_t kReadBytes = size_t{64} << 10;
+/// How much of an answer's end is kept, to find the error in it.
+constexpr size_t kKeptTailBytes = size_t{16} << 10;
+
+/// Anything else could end a header and start another.
+bool is_visible_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
+}
+
+struct Url {
+  std::string_view authority;
+  std::string_view base_path;  ///< Without a slash at its end.
+
+  static Url parse(std::string_view url) {
+    constexpr std::string_view kScheme = "http://";
+    if (!url.starts_with(kScheme) || !is_visible_ascii(url) ||
+        url.find_first_of("?#@") != std::string_view::npos) {
+      throw Error(sqlstate::kInvalidParameterValue, "the URL must be like http://HOST:PORT, not {}",
+                  quote_for_message(url));
+    }
+    url.remove_prefix(kScheme.size());
+    url = url.substr(0, url.find_last_not_of('/') + 1);
+    const std::string_view authority = url.substr(0, url.find('/'));
+    return {authority, url.substr(authority.size())};
+  }
+};
+
+std::string request_head(const Url& url, std::string_view target, std::string_view content_type,
+                         std::string_view token) {
+  if (!is_visible_ascii(token)) {
+    throw Error(sqlstate::kInvalidParameterValue, "WINNOW_TOKEN has characters that no token has");
+  }
+  return fmt::format(
+      "POST {}{} HTTP/1.1\r\nHost: {}\r\nContent-Type: {}\r\nTransfer-Encoding: chunked\r\n"
+      "Connection: close\r\n{}\r\n",
+      url.base_path, target, url.authority, content_type,
+      token.empty() ? "" : fmt::format("Authorization: Bearer {}\r\n", token));
+}
+
+}  // namespace
+
+struct HttpPost::Socket {
+  /// Returns false if the connection is broken. The answer may be there to read all the same.
+  template <typename... Pieces>
+  bool write(const Pieces&... pieces) {
+    error_code error;
+    asio::write(stream, std::array{asio::buffer(std::string_view(pieces))...}, error);
+    return !error;
+  }
+
+  /// Appends what arrives next. Returns false at the end of the connection.
+  bool read(std::string& input) {
+    std::array<char, kReadBytes> buffer;
+    error_code error;
+    input.append(buffer.data(), stream.read_some(asio::buffer(buffer), error));
+    return !error;
+  }
+
+  asio::io_context context;
+  tcp::socket stream{context};
+};
+
+HttpPost::HttpPost(const ServerAddress& server, std::string_view target,
+                   std::string_view content_type)
+    : socket_(std::make_unique<Socket>()) {
+  const Url url = Url::parse(server.url);
+  const std::string head = request_head(url, target, content_type, server.token);
+  const auto [host, port] = http::Authority::split(url.authority);
+  try {
+    tcp::resolver resolver(socket_->context);
+    asio::connect(socket_->stream, resolver.resolve(host, port.empty() ? "80" : port,
+                                                    tcp::resolver::numeric_service));
+    socket_->stream.set_option(tcp::no_delay(true));
+  } catch (const boost::system::system_error& error) {
+    throw Error(kConnectionFailure, "cannot connect to {}: {}", server.url, error.code().message())
+        .with_hint("Start a server with `winnow serve`, or name another with --url.");
+  }
+  is_cut_short_ = !socket_->write(head);
+}
+
+HttpPost::~HttpPost() = default;
+
+bool HttpPost::send(std::string_view prefix, std::string_view bytes) {
+  // A chunk of no bytes would end the body.
+  if (const size_t size = prefix.size() + bytes.size(); size > 0 && !is_cut_short_) {
+    error_code ignored;
+    is_cut_short_ = socket_->stream.available(ignored) > 0 ||
+                    !socket_->write(fmt::format("{:x}\r\n", size), prefix, bytes, "\r\n");
+  }
+  return !is_cut_short_;
+}
+
+void HttpPost::finish(const std::function<void(std::string_view)>& receive) {
+  if (!is_cut_short_) {
+    socket_->write("0\r\n\r\n");
+  }
+
+  http::MessageParser parser(http::MessageParser::Kind::kResponse);
+  std::string input;
+  std::string tail;
+  while (!parser.is_done() && socket_->read(input)) {
+    std::string_view unread = input;
+    if (parser.read_head(unread)) {
+      for (auto piece = parser.read_body(unread); !piece.empty();
+           piece = parser.read_body(unread)) {
+        tail.erase(0, tail.size() - std::min(tail.size(), kKeptTailBytes)).append(piece);
+        if (parser.head().status == kStatusOk) {
+          receive(piece);
+        }
+      }
+    }
+    input.erase(0, input.size() - unread.size());
+  }
+
+  const int status = parser.head().status;
+  if (parser.is_done() && status == kStatusOk) {
+    return;
+  }
+  if (std::optional<ServerError> error = ServerError::find_in(tail)) {
+    throw std::move(*error);
+  }
+  if (status != 0 && status != kStatusOk) {
+    throw Error(sqlstate::kProtocolViolation, "the server answered {}: {}", status,
+                quote_for_message(tail));
+  }
+  throw Error(kConnectionFailure, "the connection ended before the server's answer did");
+}
+
+std::string HttpPost::finish() {
+  std::string answer;
+  finish([&](std::string_view piece) { answer += piece; });
+  return answer;
+}
+
+}  // namespace winnow

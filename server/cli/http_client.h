@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace winnow {
+
+/// Where the client commands find their server.
+struct ServerAddress {
+  std::string url = "http://127.0.0.1:8477";
+  std::string token;  ///< Sent as a bearer token unless it is empty.
+};
+
+/// One POST, whose body and answer both stream. Every call blocks, and throws Error if the server
+/// cannot be reached. A request that is destroyed before it is finished is cut off, which the
+/// server can tell.
+class HttpPost {
+ public:
+  /// `target` is a path and a query, already encoded.
+  HttpPost(const ServerAddress& server, std::string_view target, std::string_view content_type);
+  ~HttpPost();
+
+  /// Sends the next piece of the body, `prefix` and then `bytes`. Returns false once the server has
+  /// answered or gone, which makes the rest pointless; finish then tells why.
+  bool send(std::string_view prefix, std::string_view bytes);
+
+  /// Ends the body, and gives `receive` each piece of the answer. Throws the server's error if it
+  /// refused the request or broke its answer off.
+  void finish(const std::function<void(std::string_view)>& receive);
+  /// The same for an answer that is to be held whole.
+  std::string finish();
+
+ private:
+  struct Socket;
+
+  std::unique_ptr<Socket> socket_;
+  bool is_cut_short_ = false;
+};
+
+}  // namespace winnow

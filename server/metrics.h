@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "server/session/observer.h"
+
+namespace winnow {
+
+enum class Protocol : uint8_t { kPostgres, kHttp };
+
+/// The series of /metrics, which docs/metrics.md describes. Thread-safe.
+class Metrics final : public Observer {
+ public:
+  Metrics();
+  ~Metrics() override;
+
+  void statement_ended(const Statistics& statistics, const Error* error) override;
+  void partition_written(const std::string& table_name,
+                         std::span<const FilterReport> filters) override;
+
+  void rows_ingested(const std::string& table_name, uint64_t rows);
+  void connection_opened(Protocol protocol);
+  void connection_closed(Protocol protocol);
+
+  /// In Prometheus's text format. `charged_bytes` is what the server's memory account holds.
+  std::string render(size_t charged_bytes);
+
+ private:
+  struct Series;
+
+  std::unique_ptr<Series> series_;
+};
+
+/// Counts as an open connection for as long as it lives.
+class CountedConnection {
+ public:
+  CountedConnection(Metrics& metrics, Protocol protocol) : metrics_(metrics), protocol_(protocol) {
+    metrics_.connection_opened(protocol_);
+  }
+  CountedConnection(const CountedConnection&) = delete;
+  CountedConnection& operator=(const CountedConnection&) = delete;
+  ~CountedConnection() { metrics_.connection_closed(protocol_); }
+
+ private:
+  Metrics& metrics_;
+  Protocol protocol_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,274 @@
+#include "server/network/network.h"
+
+#include <array>
+#include <future>
+#include <list>
+#include <unordered_set>
+#include <utility>
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <spdlog/spdlog.h>
+
+#include "core/error.h"
+#include "server/network/connection.h"
+
+namespace winnow {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Executor = asio::io_context::executor_type;
+using Socket = asio::basic_stream_socket<tcp, Executor>;
+using Acceptor = asio::basic_socket_acceptor<tcp, Executor>;
+
+constexpr size_t kReadBytes = size_t{64} << 10;
+/// How long a client may be silent, after the last answer, before its socket is closed.
+constexpr std::chrono::seconds kLinger{2};
+/// The pause after a failed accept, which usually means that descriptors have run out.
+constexpr std::chrono::milliseconds kAcceptRetryDelay{100};
+
+/// The socket of a Connection. Only the network's thread uses its members; the task's calls are
+/// posted there. They may hold a plain pointer, since nothing is freed before release().
+class TcpConnection final : public Connection::Link,
+                            public std::enable_shared_from_this<TcpConnection> {
+ public:
+  using CloseHandler = std::function<void(const std::shared_ptr<TcpConnection>&)>;
+
+  TcpConnection(Socket socket, std::unique_ptr<Conversation> conversation, WorkerPool& pool,
+                CloseHandler on_close)
+      : executor_(socket.get_executor()),
+        socket_(std::move(socket)),
+        linger_timer_(executor_),
+        on_close_(std::move(on_close)),
+        connection_(*this, socket_.native_handle(), std::move(conversation), pool) {}
+
+  void read() {
+    is_reading_ = true;
+    socket_.async_read_some(
+        asio::buffer(read_buffer_),
+        [self = shared_from_this()](error_code error, size_t size) { self->on_read(error, size); });
+  }
+
+  void drain() { connection_.drain(); }
+
+  void cut() {
+    is_cut_ = true;
+    connection_.cut();
+    socket_.cancel();
+  }
+
+  void resume_reading() override {
+    asio::post(executor_, [this] { read(); });
+  }
+
+  void await_room() override {
+    asio::post(executor_, [this] {
+      if (is_cut_) {
+        connection_.resume_sending();
+        return;
+      }
+      // Whatever ends the wait, the next send will tell.
+      socket_.async_wait(Socket::wait_write,
+                         [this](error_code /*error*/) { connection_.resume_sending(); });
+    });
+  }
+
+  void release(bool lingers) override {
+    asio::post(executor_, [this, lingers] {
+      if (lingers && !is_cut_) {
+        linger();
+      } else {
+        close();
+      }
+    });
+  }
+
+ private:
+  void on_read(error_code error, size_t size) {
+    is_reading_ = false;
+    if (!is_lingering_) {
+      if (error) {
+        connection_.end_input();
+      } else if (connection_.receive({read_buffer_.data(), size})) {
+        read();
+      }
+    } else if (error || is_cut_ || !socket_.is_open()) {
+      close();
+    } else {
+      await_silence();
+    }
+  }
+
+  /// Closing a socket with unread input resets it, and the client may then lose the answer that
+  /// tells it why. So what it still sends is read and dropped.
+  void linger() {
+    is_lingering_ = true;
+    error_code error;
+    if (socket_.shutdown(Socket::shutdown_send, error)) {
+      close();
+    } else {
+      await_silence();
+    }
+  }
+
+  void await_silence() {
+    linger_timer_.expires_after(kLinger);
+    linger_timer_.async_wait([self = shared_from_this()](error_code error) {
+      if (!error) {
+        self->close();
+      }
+    });
+    if (!is_reading_) {
+      read();
+    }
+  }
+
+  void close() {
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+    linger_timer_.cancel();
+    on_close_(shared_from_this());
+  }
+
+  const Executor executor_;
+  Socket socket_;
+  asio::steady_timer linger_timer_;
+  CloseHandler on_close_;
+  Connection connection_;
+  bool is_reading_ = false;
+  bool is_lingering_ = false;
+  bool is_cut_ = false;
+  std::array<char, kReadBytes> read_buffer_;
+};
+
+}  // namespace
+
+class Network::Loop {
+ public:
+  explicit Loop(WorkerPool& pool) : pool_(pool) {}
+
+  ~Loop() {
+    if (finished_.valid()) {
+      stop(&TcpConnection::cut);
+      finished_.wait();
+    }
+  }
+
+  std::string listen(const std::string& address, uint16_t port, ConversationFactory factory) {
+    try {
+      const tcp::endpoint endpoint(
+          asio::ip::make_address(address == "localhost" ? "127.0.0.1" : address), port);
+      listeners_.push_back({Acceptor(context_.get_executor(), endpoint),
+                            asio::steady_timer(context_), std::move(factory)});
+    } catch (const boost::system::system_error& error) {
+      throw Error(sqlstate::kIoError, "cannot listen on port {} of {}: {}", port, address,
+                  error.code().message());
+    }
+    accept(listeners_.back());
+
+    const tcp::endpoint bound = listeners_.back().acceptor.local_endpoint();
+    const std::string host = bound.address().to_string();
+    return fmt::format("{}:{}", bound.address().is_v6() ? "[" + host + "]" : host, bound.port());
+  }
+
+  void start() {
+    // An exception here leaves connections in no known state, so it ends the process.
+    finished_ = std::async(std::launch::async, [this]() noexcept { context_.run(); });
+  }
+
+  bool drain(std::chrono::milliseconds timeout) {
+    stop(&TcpConnection::drain);
+    return finished_.wait_for(timeout) == std::future_status::ready;
+  }
+
+ private:
+  struct Listener {
+    Acceptor acceptor;
+    asio::steady_timer retry_timer;
+    ConversationFactory factory;
+  };
+
+  void accept(Listener& listener) {
+    listener.acceptor.async_accept([this, &listener](error_code error, Socket socket) {
+      if (is_stopping_) {
+        return;
+      }
+      if (error) {
+        spdlog::warn("cannot accept a connection: {}", error.message());
+        listener.retry_timer.expires_after(kAcceptRetryDelay);
+        listener.retry_timer.async_wait([this, &listener](error_code) { accept(listener); });
+        return;
+      }
+      adopt(std::move(socket), listener.factory());
+      accept(listener);
+    });
+  }
+
+  void adopt(Socket socket, std::unique_ptr<Conversation> conversation) {
+    // These fail only on a socket that is broken already, which the first read will find.
+    error_code ignored;
+    std::ignore = socket.set_option(tcp::no_delay(true), ignored);
+    std::ignore = socket.set_option(Socket::keep_alive(true), ignored);
+
+    const auto forget = [this](const std::shared_ptr<TcpConnection>& closed) {
+      connections_.erase(closed);
+      end_if_stopped();
+    };
+    const auto connection =
+        std::make_shared<TcpConnection>(std::move(socket), std::move(conversation), pool_, forget);
+    connections_.insert(connection);
+    connection->read();
+  }
+
+  void stop(void (TcpConnection::*end)()) {
+    asio::post(context_, [this, end] {
+      is_stopping_ = true;
+      for (Listener& listener : listeners_) {
+        listener.acceptor.close();
+      }
+      for (const auto& connection : connections_) {
+        (*connection.*end)();
+      }
+      end_if_stopped();
+    });
+  }
+
+  void end_if_stopped() {
+    if (is_stopping_ && connections_.empty()) {
+      work_.reset();
+    }
+  }
+
+  WorkerPool& pool_;
+  asio::io_context context_{1};
+  /// Keeps the loop alive while the only work is a task's.
+  asio::executor_work_guard<Executor> work_{context_.get_executor()};
+  std::list<Listener> listeners_;
+  std::unordered_set<std::shared_ptr<TcpConnection>> connections_;
+  bool is_stopping_ = false;
+  std::future<void> finished_;
+};
+
+Network::Network(WorkerPool& pool) : loop_(std::make_unique<Loop>(pool)) {}
+
+Network::~Network() = default;
+
+std::string Network::listen(const std::string& address, uint16_t port,
+                            ConversationFactory factory) {
+  return loop_->listen(address, port, std::move(factory));
+}
+
+void Network::start() {
+  loop_->start();
+}
+
+bool Network::drain(std::chrono::milliseconds timeout) {
+  return loop_->drain(timeout);
+}
+
+}  // namespace winnow

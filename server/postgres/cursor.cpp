@@ -1,0 +1,47 @@
+#include "server/postgres/cursor.h"
+
+#include "server/network/conversation.h"
+
+namespace winnow::postgres {
+namespace {
+
+constexpr SqlState kObjectNotInPrerequisiteState{"55000"};
+
+}  // namespace
+
+void Cursor::describe(std::string& out) const {
+  write_row_description(portal_->columns(), formats_, out);
+}
+
+void Cursor::start_run(uint64_t row_limit) {
+  if (has_ended_ && !portal_->columns()) {
+    throw Error(kObjectNotInPrerequisiteState, "portal cannot be run again");
+  }
+  row_limit_ = row_limit;
+  rows_in_run_ = 0;
+}
+
+Cursor::Stop Cursor::send_rows(const TimeZone& zone, std::string& out) {
+  for (; row_limit_ == 0 || rows_in_run_ < row_limit_; ++rows_in_run_) {
+    if (out.size() >= kOutputPieceBytes) {
+      return Stop::kOutputFull;
+    }
+    if (next_row_ == batch_.row_count) {
+      batch_ = portal_->fetch().value_or(Batch());
+      next_row_ = 0;
+    }
+    if (batch_.row_count == 0) {
+      has_ended_ = true;
+      return Stop::kEnd;
+    }
+    write_data_row(batch_, next_row_++, formats_, zone, out);
+  }
+  return Stop::kRowLimit;
+}
+
+std::string Cursor::tag() const {
+  const Completion& completion = portal_->completion();
+  return completion.command == "SELECT" ? fmt::format("SELECT {}", rows_in_run_) : completion.tag();
+}
+
+}  // namespace winnow::postgres

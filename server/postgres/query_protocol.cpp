@@ -1,0 +1,307 @@
+#include "server/postgres/query_protocol.h"
+
+#include <utility>
+
+#include "server/log.h"
+
+namespace winnow::postgres {
+namespace {
+
+constexpr char kQuery = 'Q';
+constexpr char kParse = 'P';
+constexpr char kBind = 'B';
+constexpr char kDescribe = 'D';
+constexpr char kExecute = 'E';
+constexpr char kClose = 'C';
+constexpr char kFlush = 'H';
+constexpr char kSync = 'S';
+constexpr char kFunctionCall = 'F';
+constexpr char kCopyData = 'd';
+constexpr char kCopyDone = 'c';
+constexpr char kCopyFail = 'f';
+
+constexpr char kTypes[] = {kQuery, kParse, kBind,         kDescribe, kExecute,  kClose,
+                           kFlush, kSync,  kFunctionCall, kCopyData, kCopyDone, kCopyFail};
+
+/// What a Describe or Close message is about.
+struct Target {
+  bool is_statement;
+  std::string_view name;
+};
+
+Target read_target(MessageReader& reader) {
+  const auto kind = reader.integer<uint8_t>();
+  if (kind != 'S' && kind != 'P') {
+    throw Error(sqlstate::kProtocolViolation, "invalid message subtype {}", kind);
+  }
+  const Target target{kind == 'S', reader.string()};
+  reader.finish();
+  return target;
+}
+
+}  // namespace
+
+QueryProtocol::QueryProtocol(Session& session) : session_(session) {
+  session_.on_deallocate([this](const std::optional<std::string>& name) { deallocate(name); });
+}
+
+bool QueryProtocol::accepts(char type) {
+  return std::string_view(kTypes, sizeof(kTypes)).find(type) != std::string_view::npos;
+}
+
+void QueryProtocol::handle(char type, std::string_view body, std::string& out) {
+  if (is_skipping_to_sync_ && type != kSync) {
+    return;
+  }
+  is_skipping_to_sync_ = false;
+  is_ready_ = is_ready_ && type == kFlush;
+  owes_ready_ = type == kQuery || type == kSync || type == kFunctionCall;
+  current_sql_.reset();
+  try {
+    MessageReader reader(body);
+    dispatch(type, reader, out);
+  } catch (...) {
+    report(current_error(), out);
+  }
+}
+
+void QueryProtocol::resume(std::string& out) {
+  try {
+    if (!running_) {
+      start_next_of_script(out);
+    }
+    run(out);
+  } catch (...) {
+    report(current_error(), out);
+  }
+}
+
+void QueryProtocol::announce_ready(std::string& out) {
+  const SessionSettings& settings = session_.settings();
+  if (std::exchange(reported_version_, settings.version()) != settings.version()) {
+    const auto earlier = std::exchange(reported_settings_, settings.reported());
+    for (size_t index = 0; index < reported_settings_.size(); ++index) {
+      if (earlier.empty() || earlier[index].value != reported_settings_[index].value) {
+        write_parameter_status(reported_settings_[index], out);
+      }
+    }
+  }
+  write_ready_for_query(session_.transaction_status(), out);
+  current_sql_.reset();
+  is_ready_ = true;
+}
+
+void QueryProtocol::dispatch(char type, MessageReader& reader, std::string& out) {
+  switch (type) {
+    case kQuery:
+      query(reader, out);
+      break;
+    case kParse:
+      parse(reader, out);
+      break;
+    case kBind:
+      bind(reader, out);
+      break;
+    case kDescribe:
+      describe(reader, out);
+      break;
+    case kExecute:
+      execute(reader, out);
+      break;
+    case kClose:
+      close(reader, out);
+      break;
+    case kSync:
+      reader.finish();
+      commit_unless_in_block();
+      announce_ready(out);
+      break;
+    case kFunctionCall:
+      throw not_supported("the function call protocol");
+    default:
+      // Output is never held back for a Flush, and what follows a refused COPY is to be dropped.
+      break;
+  }
+}
+
+void QueryProtocol::query(MessageReader& reader, std::string& out) {
+  current_sql_ = std::make_shared<const std::string>(reader.string());
+  reader.finish();
+  statements_.erase("");
+  portals_.erase("");
+
+  std::vector<PreparedStatement> statements = session_.prepare(*current_sql_);
+  if (statements.empty()) {
+    commit_unless_in_block();
+    write_signal(Signal::kEmptyQuery, out);
+    announce_ready(out);
+  } else {
+    script_ = Script{std::move(statements)};
+  }
+}
+
+void QueryProtocol::parse(MessageReader& reader, std::string& out) {
+  const std::string_view name = reader.string();
+  if (name.empty()) {
+    statements_.erase("");
+  } else if (statements_.contains(name)) {
+    throw Error(sqlstate::kDuplicatePreparedStatement, "prepared statement {} already exists",
+                quote_for_message(name));
+  }
+  current_sql_ = std::make_shared<const std::string>(reader.string());
+  statements_.try_emplace(std::string(name), session_, current_sql_, reader);
+  write_signal(Signal::kParseComplete, out);
+}
+
+void QueryProtocol::bind(MessageReader& reader, std::string& out) {
+  const std::string_view name = reader.string();
+  const ParsedStatement& statement = find_statement(reader.string());
+  if (name.empty()) {
+    portals_.erase("");
+  } else if (portals_.contains(name)) {
+    throw Error(sqlstate::kDuplicateCursor, "portal {} already exists", quote_for_message(name));
+  }
+  current_sql_ = statement.sql();
+  portals_.emplace(name, OpenPortal{current_sql_, statement.bind(session_, reader)});
+  write_signal(Signal::kBindComplete, out);
+}
+
+void QueryProtocol::describe(MessageReader& reader, std::string& out) {
+  const Target target = read_target(reader);
+  if (target.is_statement) {
+    find_statement(target.name).describe(out);
+  } else if (const OpenPortal& portal = find_portal(target.name); portal.cursor) {
+    portal.cursor->describe(out);
+  } else {
+    write_signal(Signal::kNoData, out);
+  }
+}
+
+void QueryProtocol::execute(MessageReader& reader, std::string& out) {
+  OpenPortal& portal = find_portal(reader.string());
+  const auto row_limit = reader.integer<int32_t>();
+  reader.finish();
+  if (portal.cursor) {
+    current_sql_ = portal.sql;
+    start(*portal.cursor, std::max(row_limit, 0));
+  } else {
+    write_signal(Signal::kEmptyQuery, out);
+  }
+}
+
+void QueryProtocol::close(MessageReader& reader, std::string& out) {
+  const Target target = read_target(reader);
+  if (target.is_statement) {
+    statements_.erase(std::string(target.name));
+  } else {
+    portals_.erase(std::string(target.name));
+  }
+  write_signal(Signal::kCloseComplete, out);
+}
+
+void QueryProtocol::start_next_of_script(std::string& out) {
+  std::unique_ptr<Portal> portal = session_.bind(script_->statements[script_->started++], {});
+  const bool returns_rows = portal->columns().has_value();
+  Cursor& cursor = portals_[""].cursor.emplace(std::move(portal), Formats());
+  if (returns_rows) {
+    cursor.describe(out);
+  }
+  start(cursor, 0);
+}
+
+void QueryProtocol::start(Cursor& cursor, uint64_t row_limit) {
+  cursor.start_run(row_limit);
+  running_ = &cursor;
+  started_in_block_ = session_.transaction_status() != TransactionStatus::kIdle;
+}
+
+void QueryProtocol::run(std::string& out) {
+  const Cursor::Stop stop = running_->send_rows(session_.settings().time_zone(), out);
+  write_notices(out);
+  if (stop == Cursor::Stop::kOutputFull) {
+    return;
+  }
+  const Cursor& cursor = *std::exchange(running_, nullptr);
+  if (stop == Cursor::Stop::kRowLimit) {
+    write_signal(Signal::kPortalSuspended, out);
+    return;
+  }
+
+  const std::string tag = cursor.tag();
+  if (started_in_block_ && session_.transaction_status() == TransactionStatus::kIdle) {
+    portals_.clear();
+  }
+  if (script_) {
+    portals_.erase("");
+  }
+  if (!script_ || script_->started < script_->statements.size()) {
+    write_command_complete(tag, out);
+    return;
+  }
+
+  // The last CommandComplete of a Query tells the client that its changes are durable.
+  script_.reset();
+  commit_unless_in_block();
+  write_command_complete(tag, out);
+  announce_ready(out);
+}
+
+void QueryProtocol::commit_unless_in_block() {
+  if (session_.transaction_status() == TransactionStatus::kIdle) {
+    portals_.clear();
+  }
+  session_.sync();
+}
+
+void QueryProtocol::report(const Error& error, std::string& out) {
+  running_ = nullptr;
+  script_.reset();
+  portals_.clear();
+  session_.fail();
+  if (error.state() == sqlstate::kAdminShutdown) {
+    throw Error(error);
+  }
+
+  log_failure(error);
+  write_notices(out);
+  write_error(error, current_sql_ ? *current_sql_ : std::string_view(), out);
+  if (owes_ready_) {
+    announce_ready(out);
+  } else {
+    is_skipping_to_sync_ = true;
+  }
+}
+
+void QueryProtocol::write_notices(std::string& out) {
+  for (const Notice& notice : session_.take_notices()) {
+    write_notice(notice, out);
+  }
+}
+
+const ParsedStatement& QueryProtocol::find_statement(std::string_view name) const {
+  const auto found = statements_.find(name);
+  if (found == statements_.end()) {
+    throw Error(sqlstate::kInvalidStatementName, "prepared statement {} does not exist",
+                quote_for_message(name));
+  }
+  return found->second;
+}
+
+QueryProtocol::OpenPortal& QueryProtocol::find_portal(std::string_view name) {
+  const auto found = portals_.find(name);
+  if (found == portals_.end()) {
+    throw Error(sqlstate::kInvalidCursorName, "portal {} does not exist", quote_for_message(name));
+  }
+  return found->second;
+}
+
+void QueryProtocol::deallocate(const std::optional<std::string>& name) {
+  if (name) {
+    find_statement(*name);
+    statements_.erase(*name);
+  } else {
+    statements_.erase(statements_.upper_bound(""), statements_.end());
+  }
+}
+
+}  // namespace winnow::postgres
