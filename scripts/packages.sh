@@ -1,0 +1,46 @@
+# The Debian 12 packages that each command needs, and their installation. Sourced by ./run.
+# shellcheck shell=bash disable=SC2034  # The lists are read there.
+
+BUILD_PACKAGES=(
+  antlr4 ccache cmake g++ mold ninja-build pkgconf tzdata
+  libabsl-dev libantlr4-runtime-dev libboost1.81-dev libcli11-dev libfast-float-dev libfmt-dev
+  libmimalloc-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libxxhash-dev libyaml-cpp-dev
+  libzstd-dev prometheus-cpp-dev
+)
+CLIENT_PACKAGES=(curl postgresql-client)
+# prometheus is here for promtool.
+DEVELOPER_PACKAGES=(
+  libbenchmark-dev libgmock-dev libgtest-dev liblz4-dev librapidcheck-dev libroaring-dev
+  prometheus python3-psycopg python3-psycopg2 python3-pytest
+)
+LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git shellcheck)
+NODE_PACKAGES=()
+if ! command -v node >/dev/null; then
+  NODE_PACKAGES=(nodejs npm)
+fi
+
+# install_packages PACKAGE...: installs those that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "run: this is not Debian, so these are taken to be installed: $*" >&2
+    return
+  fi
+
+  local installed package missing=()
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n')
+  for package in "$@"; do
+    if [[ $'\n'$installed$'\n' != *$'\n'"installed $package"$'\n'* ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+
+  echo "Installing ${missing[*]}"
+  local as_root=()
+  if ((EUID != 0)); then
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" "$ROOT/scripts/install.sh" "${missing[@]}"
+}
