@@ -44,7 +44,7 @@ class JsonLinesReader final : public RowReader {
     try {
       read_row(fields);
     } catch (const Error& error) {
-      throw name_.empty() ? at_line(line_, error) : at_field(line_, name_, error);
+      throw in_value_ ? at_field(line_, fields.back().name, error) : at_line(line_, error);
     }
     return true;
   }
@@ -54,7 +54,6 @@ class JsonLinesReader final : public RowReader {
  private:
   void read_row(std::vector<Field>& fields) {
     fields.clear();
-    name_ = {};
     has_escapes_ = row_.find('\\') != std::string_view::npos;
     check(parser_.iterate(row_.data(), row_.size(), row_.size() + Chunk::kPaddingBytes)
               .get(document_));
@@ -65,9 +64,10 @@ class JsonLinesReader final : public RowReader {
       check(result.error());
       json::field& member = result.value_unsafe();
       Field& field = fields.emplace_back();
-      name_ = field.name = read_key(member);
+      field.name = read_key(member);
+      in_value_ = true;
       read_value(member.value(), field);
-      name_ = {};
+      in_value_ = false;
     }
     if (document_.current_location().error() != simdjson::OUT_OF_BOUNDS) {
       throw malformed("text follows the JSON object", row_);
@@ -192,7 +192,7 @@ class JsonLinesReader final : public RowReader {
   uint64_t line_;
   std::string_view row_;
   bool has_escapes_ = false;  ///< Without any, the row's strings are used where they lie.
-  std::string_view name_;     ///< Of the field being read, for errors.
+  bool in_value_ = false;     ///< Whether an error belongs to the row's last field.
   json::parser parser_;
   json::document document_;
 };

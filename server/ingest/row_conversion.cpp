@@ -1,6 +1,8 @@
 #include "server/ingest/row_conversion.h"
 
+#include <algorithm>
 #include <functional>
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,6 +19,22 @@ namespace {
 
 constexpr std::string_view kDeclareFirst =
     "The columns were inferred from the first rows. To choose them, run CREATE TABLE first.";
+
+/// A short cut for most integers in logs: a few digits, with no sign, space or leading zero.
+std::optional<int64_t> read_plain_integer(std::string_view text, Type type) {
+  if (!type.is_integer() || text.empty() || text.size() > std::numeric_limits<int64_t>::digits10 ||
+      (text.front() == '0' && text.size() > 1)) {
+    return std::nullopt;
+  }
+  int64_t value = 0;
+  for (const char c : text) {
+    if (!is_digit(c)) {
+      return std::nullopt;
+    }
+    value = value * 10 + (c - '0');
+  }
+  return fits(value, type) ? std::optional(value) : std::nullopt;
+}
 
 /// Finds the columns of fields. Rows tend to list their fields alike, so it first tries the name
 /// that the previous row had in the same place.
@@ -110,6 +128,8 @@ class BatchBuilder {
       builder.append_null();
     } else if (builder.type() == kText) {
       builder.append(field.text);
+    } else if (const auto integer = read_plain_integer(field.text, builder.type())) {
+      builder.append(*integer);
     } else {
       append_parsed(builder, trim(field.text));
     }

@@ -1,0 +1,196 @@
+"""What files become in a table, and what is said about those that are refused."""
+
+import gzip
+import json
+from datetime import datetime, timezone
+
+import pytest
+from conftest import run_winnow
+
+# Rows of this much padding soon pass the part of a file from which columns are inferred.
+PADDING = "x" * 4000
+ROWS_PAST_THE_SAMPLE = 4500
+
+
+def load(server, table, body, **options):
+    response = server.ingest(table, body, **options)
+    assert response.status == 200, response.text
+    return response.json()["rows"]
+
+
+def refusal(server, table, body, **options):
+    return server.ingest(table, body, **options).error
+
+
+def json_lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def columns_of(server, table):
+    columns = server.query(f"SELECT * FROM {table} LIMIT 0")["columns"]
+    return [(column["name"], column["type"]) for column in columns]
+
+
+def utc(*parts):
+    return datetime(*parts, tzinfo=timezone.utc)
+
+
+def test_every_way_to_write_a_file_gives_the_same_table(server):
+    csv = 'ts,id,note\n2025-03-04 05:06:07,1,"a ""b""\nc"\n2025-03-04T08:06:08+03:00,2,\n'
+    rows = [
+        {"ts": "2025-03-04 05:06:07", "id": 1, "note": 'a "b"\nc'},
+        {"id": 2, "ts": 1741064768000},
+    ]
+    bodies = [csv.replace(",", delimiter) for delimiter in ",;\t|"]
+    bodies += ["\ufeff" + csv, csv.rstrip(), "\n" + csv + "\n,,\n", csv.replace("\n2", "\r\n2")]
+    bodies += [json_lines(rows), "\ufeff" + json_lines(rows).replace("\n", "\r\n\r\n")]
+
+    for number, body in enumerate(bodies):
+        assert load(server, f"t{number}", body) == 2, body
+        assert server.sql(f"SELECT * FROM t{number} ORDER BY id") == [
+            (utc(2025, 3, 4, 5, 6, 7), 1, 'a "b"\nc'),
+            (utc(2025, 3, 4, 5, 6, 8), 2, None),
+        ], body
+
+
+def test_inferred_columns_give_back_what_was_loaded(server):
+    body = (
+        '{"zip":"00501","large":9007199254740993,"huge":18446744073709551616,'
+        '"mixed":1.50,"nested":{"a": [1, null]},"none":null}\n{"mixed":"n/a"}\n'
+    )
+    load(server, "t", body)
+    assert server.sql("SELECT * FROM t") == [
+        ("00501", 9007199254740993, "18446744073709551616", "1.50", '{"a": [1, null]}', None),
+        (None, None, None, "n/a", None, None),
+    ]
+
+
+def test_an_empty_cell_is_null_unless_it_is_quoted(server):
+    load(server, "t", 'id,note\n1,\n2,""\n')
+    assert server.sql("SELECT note FROM t ORDER BY id") == [(None,), ("",)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "alice\nbob\n",
+        "410f102a89f8db22,1\n693f361289b8717c,2\n",
+        ",score\n0,5\n1,6\n",
+        "id,StartUnixNano\n1,1674982159219000000\n2,1674982159219813595\n",
+        '{"time":1446249499322,"ip":"192.0.2.1"}\n{"time":1446249499323,"ip":null}\n',
+    ],
+)
+def test_a_file_loads_again_into_the_table_that_it_made(server, body):
+    assert load(server, "t", body) == 2
+    first = server.sql("SELECT * FROM t")
+    assert load(server, "t", body) == 2
+    assert sorted(server.sql("SELECT * FROM t"), key=str) == sorted(first * 2, key=str)
+
+
+def test_time_is_derived_from_nanoseconds(server):
+    load(server, "t", "id,start_ns\n1,1674982159219813595\n")
+    assert server.sql("SELECT start_ns, _time FROM t") == [
+        (1674982159219813595, utc(2023, 1, 29, 8, 49, 19, 219814))
+    ]
+
+
+def test_a_declared_table_is_matched_by_name(server):
+    server.sql('CREATE TABLE t (id integer, "Host" text, at timestamp, ok boolean)')
+    load(server, "t", "host,ID\nweb,007\n")
+    load(server, "t", '{"ok":"yes","id":"8","at":1674982159,"HOST":5}')
+    load(server, "t", "9,db,2025-03-04,f\n")
+    assert server.sql("SELECT * FROM t ORDER BY id") == [
+        (7, "web", None, None),
+        (8, "5", datetime(2023, 1, 29, 8, 49, 19), True),
+        (9, "db", datetime(2025, 3, 4), False),
+    ]
+
+
+def test_a_bad_row_is_named_and_nothing_is_stored(server):
+    server.sql("CREATE TABLE t (id smallint NOT NULL, note text, at timestamptz)")
+    good = '{"id":1}\n\n'
+    for body, code, words in [
+        (good + '{"id":"x"}', "22P02", ["line 3", '"id"', '"x"']),
+        (good + '{"id":40000}', "22003", ["line 3", '"id"', "40000"]),
+        (good + '{"id":2,"at":"soon"}', "22007", ["line 3", '"at"', "soon"]),
+        (good + '{"id":2,"at":5}', "22008", ["line 3", '"at"', '"5"']),
+        (good + '{"id":null}', "23502", ["line 3", '"id"']),
+        (good + '{"note":"x"}', "23502", ["line 3", '"id"']),
+        (good + '{"id":2,"other":7}', "42703", ["line 3", '"other"', '"7"']),
+        (good + '{"id":2,"ID":3}', "42701", ["line 3", '"ID"', '"3"']),
+        (good + '{"id":2,"note":"\\u0000"}', "22021", ["line 3", '"note"']),
+        (good + '{"id":2,"no\n{"id":3}', "22P04", ["line 3"]),
+        ('id,note\n1,"a\nb"\nx,c\n', "22P02", ["line 4", '"id"', '"x"']),
+        ("id,note\n1,a\n2\n", "22P04", ["line 3", '"note"']),
+        ("id,note\n1,a\nid,note\n", "22P04", ["line 3", "repeats the header"]),
+        ("id,nose\n1,a\n", "42703", ["line 1", '"nose"']),
+        ("id,ID\n1,2\n", "42701", ["line 1", '"id"']),
+        ("1,a\n", "22P04", ["line 1", "3 columns"]),
+        (b"id,note\n1,caf\xe9\n", "22021", ["line 2", '"note"', "caf"]),
+    ]:
+        error = refusal(server, "t", body)
+        assert error["code"] == code and all(word in error["message"] for word in words), error
+    assert server.sql("SELECT count(*) FROM t") == [(0,)]
+
+
+def test_rows_keep_their_order_and_the_first_bad_one_is_reported(server):
+    server.sql("CREATE TABLE t (id bigint)")
+    lines = [f'{{"id":{number}}}' for number in range(30_000)]
+    load(server, "t", "\n".join(lines))
+    assert server.sql("SELECT id FROM t") == [(number,) for number in range(30_000)]
+
+    for number in range(12_287, 30_000, 2049):
+        lines[number] = '{"id":"bad"}'
+    assert refusal(server, "t", "\n".join(lines))["message"].startswith("line 12288,")
+    assert server.sql("SELECT count(*) FROM t") == [(30_000,)]
+
+
+@pytest.mark.parametrize("last, code", [({"id": "007"}, "22P02"), ({"late": 1}, "42703")])
+def test_what_does_not_fit_the_inferred_columns_makes_no_table(server, last, code):
+    rows = [{"id": number, "padding": PADDING} for number in range(ROWS_PAST_THE_SAMPLE)]
+    error = refusal(server, "t", json_lines([*rows, last]))
+    assert error["code"] == code and "CREATE TABLE" in error["hint"]
+    assert error["message"].startswith(f"line {ROWS_PAST_THE_SAMPLE + 1},")
+    assert server.post_query("SELECT * FROM t").error["code"] == "42P01"
+
+
+def test_a_long_row_is_refused_after_any_bad_row_before_it(server):
+    long_row = "x" * (17 << 20)
+    error = refusal(server, "t", '{"a":1}\n' + long_row)
+    assert error["code"] == "54000" and error["message"].startswith("line 2:")
+    assert refusal(server, "t", '{"a":1}\n{"a":}\n' + long_row)["code"] == "22P04"
+
+
+def test_forms_that_cannot_be_read_are_named(server):
+    row = '{"a":1}\n'
+    for body, cause in [
+        (gzip.compress(row.encode()), "gzip"),
+        (b"\x28\xb5\x2f\xfd\x00\x00", "zstd"),
+        (row.encode("utf-16"), "UTF-16"),
+        (row.encode("utf-16-be"), "UTF-16"),
+        ('[{"a":1},{"a":2}]', "JSON array"),
+        (json.dumps([{"a": 1}], indent=2), "JSON array"),
+        (json.dumps({"a": 1}, indent=2), "pretty-printed"),
+        ("Report,,\nid,host,status\n1,web,200\n", "title"),
+        ("id,host\r1,web\r", "carriage return"),
+        ('{"a":1,"a":2}', "second value"),
+        ("", "empty"),
+    ]:
+        assert cause in refusal(server, "t", body)["message"], body
+
+
+def test_a_header_alone_makes_an_empty_table(server):
+    assert load(server, "t", "id,message\n") == 0
+    assert columns_of(server, "t") == [("id", "text"), ("message", "text")]
+
+
+def test_each_file_of_one_commit_has_its_own_layout_and_lines(server, tmp_path):
+    files = {"a.csv": "id,host\n1,web", "b.tsv": "host\tid\ndb\t2\n", "c.jsonl": '{"id":3}\n'}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    command = ["load", "t", *(tmp_path / name for name in files), "--replace", "--url", server.url]
+    assert run_winnow(*command).returncode == 0
+
+    (tmp_path / "b.tsv").write_text("host\tid\ndb\tx\n")
+    assert "b.tsv: line 2," in run_winnow(*command).stderr
+    assert server.sql("SELECT * FROM t ORDER BY id") == [(1, "web"), (2, "db"), (3, None)]
