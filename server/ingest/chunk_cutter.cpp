@@ -17,8 +17,8 @@ std::optional<Chunk> ChunkCutter::consume(std::string_view& bytes) {
     text_ += piece;
     bytes.remove_prefix(piece.size());
 
-    if (delimiter_) {
-      follow_quotes(piece, *delimiter_);
+    if (csv_) {
+      follow_quotes(piece);
     }
     line_ += ends_line ? 1 : 0;
     if (!ends_line || place_ == Place::kQuotedCell) {
@@ -51,13 +51,11 @@ Chunk ChunkCutter::finish() {
 
 // As in the reader, a quote is special only at the start of a cell. A doubled quote is taken for
 // the end of a quoted cell and the start of another.
-void ChunkCutter::follow_quotes(std::string_view piece, char delimiter) {
+void ChunkCutter::follow_quotes(std::string_view piece) {
   while (!piece.empty()) {
     const size_t quote = piece.find('"');
-    const std::string_view before = piece.substr(0, quote);
-    if (place_ != Place::kQuotedCell && !before.empty()) {
-      const bool separated = before.back() == delimiter || before.back() == '\n';
-      place_ = separated ? Place::kCellStart : Place::kBareCell;
+    if (place_ != Place::kQuotedCell) {
+      follow_bare_text(piece.substr(0, quote));
     }
     if (quote == std::string_view::npos) {
       return;
@@ -66,6 +64,23 @@ void ChunkCutter::follow_quotes(std::string_view piece, char delimiter) {
       place_ = place_ == Place::kQuotedCell ? Place::kAfterQuote : Place::kQuotedCell;
     }
     piece.remove_prefix(quote + 1);
+  }
+}
+
+void ChunkCutter::follow_bare_text(std::string_view text) {
+  // Only the last two bytes can matter: a delimiter, and a space after it.
+  if (text.size() > 2) {
+    text.remove_prefix(text.size() - 2);
+    place_ = Place::kBareCell;
+  }
+  for (const char c : text) {
+    if (c == csv_->delimiter) {
+      place_ = Place::kAfterDelimiter;
+    } else if (c == '\n' || (c == ' ' && csv_->is_spaced && place_ == Place::kAfterDelimiter)) {
+      place_ = Place::kCellStart;
+    } else {
+      place_ = Place::kBareCell;
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/ingest/file_layout.h"
 #include "server/ingest/row_reader.h"
 
 namespace winnow {
@@ -19,9 +20,9 @@ class ChunkCutter {
   static constexpr size_t kChunkRows = 2048;
   static constexpr size_t kChunkBytes = size_t{1} << 20;
 
-  /// With a `delimiter` the file is CSV, in which a line end between quotes ends no row.
-  explicit ChunkCutter(std::optional<char> delimiter, size_t chunk_rows = kChunkRows)
-      : delimiter_(delimiter), chunk_rows_(chunk_rows) {}
+  /// In CSV, a line end between quotes ends no row.
+  explicit ChunkCutter(std::optional<CsvDialect> csv, size_t chunk_rows = kChunkRows)
+      : csv_(csv), chunk_rows_(chunk_rows) {}
 
   /// Consumes `bytes` until a chunk is full, or none are left. Throws 54000 at a row that passes
   /// limits::kMaxRowBytes; take_whole_rows then still gives those before it.
@@ -32,13 +33,15 @@ class ChunkCutter {
   Chunk finish();
 
  private:
-  enum class Place : uint8_t { kCellStart, kBareCell, kQuotedCell, kAfterQuote };
+  enum class Place : uint8_t { kCellStart, kAfterDelimiter, kBareCell, kQuotedCell, kAfterQuote };
 
   /// Moves `place_` past `piece`, which has no line end but as its last byte.
-  void follow_quotes(std::string_view piece, char delimiter);
+  void follow_quotes(std::string_view piece);
+  /// Moves `place_` past `text`, which lies outside quotes and has none.
+  void follow_bare_text(std::string_view text);
   Error row_too_long() const;
 
-  std::optional<char> delimiter_;
+  std::optional<CsvDialect> csv_;
   size_t chunk_rows_;
   Place place_ = Place::kCellStart;
 

@@ -166,7 +166,7 @@ std::vector<std::string> names_without_header(const SampledRow& first, const Tab
 }  // namespace
 
 void name_cells(const Chunk& chunk, const TableSchema* table, FileLayout& layout) {
-  const std::vector<SampledRow> rows = sample_csv_rows(chunk, *layout.delimiter, kSampledRows);
+  const std::vector<SampledRow> rows = sample_csv_rows(chunk, *layout.csv, kSampledRows);
   if (rows.empty()) {
     return;
   }

@@ -13,9 +13,9 @@ namespace {
 class CellSplitter {
  public:
   /// `names` go to the cells in their order, as far as they reach.
-  CellSplitter(const Chunk& chunk, char delimiter, std::span<const std::string> names)
+  CellSplitter(const Chunk& chunk, CsvDialect dialect, std::span<const std::string> names)
       : rest_(chunk.text()),
-        delimiter_(delimiter),
+        dialect_(dialect),
         names_(names),
         has_invalid_text_(find_invalid_text(rest_) != std::string_view::npos),
         next_line_(chunk.first_line()) {}
@@ -32,13 +32,15 @@ class CellSplitter {
 
   uint64_t line() const { return line_; }
   /// The row as it stands in the file.
-  std::string_view row() const { return trim({row_start_, rest_.data()}); }
+  std::string_view row() const {
+    return trim(from_row_.substr(0, from_row_.size() - rest_.size()));
+  }
 
  private:
   /// Returns whether the row holds anything but space and delimiters.
   bool read_row(std::vector<Field>& fields) {
     line_ = next_line_;
-    row_start_ = rest_.data();
+    from_row_ = rest_;
     fields.clear();
     unescaped_.clear();
 
@@ -59,7 +61,7 @@ class CellSplitter {
 
   std::string_view read_bare_cell() {
     size_t length = 0;
-    while (length < rest_.size() && rest_[length] != delimiter_ && rest_[length] != '\n' &&
+    while (length < rest_.size() && rest_[length] != dialect_.delimiter && rest_[length] != '\n' &&
            rest_[length] != '\r') {
       ++length;
     }
@@ -104,12 +106,12 @@ class CellSplitter {
 
   /// Returns whether another cell follows in the row.
   bool read_separator(const std::vector<Field>& fields) {
-    if (rest_.starts_with(delimiter_)) {
+    if (rest_.starts_with(dialect_.delimiter)) {
       if (fields.size() > limits::kMaxTableColumns) {
         throw at_line(line_, Error(sqlstate::kTooManyColumns, "the row has more than {} cells",
                                    limits::kMaxTableColumns));
       }
-      rest_.remove_prefix(1);
+      rest_.remove_prefix(dialect_.is_spaced && rest_.substr(1).starts_with(' ') ? 2 : 1);
       return true;
     }
 
@@ -150,19 +152,19 @@ class CellSplitter {
   }
 
   std::string_view rest_;
-  char delimiter_;
+  CsvDialect dialect_;
   std::span<const std::string> names_;
   bool has_invalid_text_;  ///< Somewhere in the chunk. Only then are cells checked one by one.
   uint64_t next_line_;
   uint64_t line_ = 0;
-  const char* row_start_ = nullptr;
-  std::string unescaped_;  ///< The row's cells that had doubled quotes.
+  std::string_view from_row_;  ///< What `rest_` was when the row began.
+  std::string unescaped_;      ///< The row's cells that had doubled quotes.
 };
 
 class CsvReader final : public RowReader {
  public:
   CsvReader(const Chunk& chunk, const FileLayout& layout)
-      : layout_(layout), splitter_(chunk, *layout.delimiter, layout.names) {}
+      : layout_(layout), splitter_(chunk, *layout.csv, layout.names) {}
 
   bool next(std::vector<Field>& fields) override {
     do {
@@ -211,9 +213,9 @@ std::unique_ptr<RowReader> open_csv_reader(const Chunk& chunk, const FileLayout&
   return std::make_unique<CsvReader>(chunk, layout);
 }
 
-std::vector<SampledRow> sample_csv_rows(const Chunk& chunk, char delimiter, size_t count) {
+std::vector<SampledRow> sample_csv_rows(const Chunk& chunk, CsvDialect dialect, size_t count) {
   std::vector<SampledRow> rows;
-  CellSplitter splitter(chunk, delimiter, {});
+  CellSplitter splitter(chunk, dialect, {});
   try {
     for (std::vector<Field> fields; rows.size() < count && splitter.next(fields);) {
       SampledRow& row = rows.emplace_back();

@@ -11,7 +11,7 @@
 
 namespace winnow {
 
-/// Reads RFC 4180 with the layout's delimiter. Every row must have a cell for each of the layout's
+/// Reads RFC 4180 in the layout's dialect. Every row must have a cell for each of the layout's
 /// names. The header and blank rows are skipped, and a quote inside a bare cell is a character
 /// like any other.
 std::unique_ptr<RowReader> open_csv_reader(const Chunk& chunk, const FileLayout& layout);
@@ -22,6 +22,6 @@ struct SampledRow {
 };
 
 /// Up to `count` rows of any width, from which to tell a layout. Stops before a malformed row.
-std::vector<SampledRow> sample_csv_rows(const Chunk& chunk, char delimiter, size_t count);
+std::vector<SampledRow> sample_csv_rows(const Chunk& chunk, CsvDialect dialect, size_t count);
 
 }  // namespace winnow

@@ -36,7 +36,7 @@ void refuse_binary_forms(std::string_view head) {
       {"BZh91AY", "compressed with bzip2", "Pipe it through: bzip2 -dc"},
       {"PK\x03\x04", "a zip archive or a spreadsheet", kExport},
       {"PAR1\x15", "a Parquet file", kExport},
-      {"\x1E{", "a JSON text sequence", "Pipe it through: tr -d '\\036'"},
+      {"\x1E{", "a JSON text sequence", R"(Pipe it through: tr -d '\036')"},
       {"\xFF\xFE\0\0"sv, "encoded in UTF-32", "Pipe it through: iconv -f UTF-32 -t UTF-8"},
       {"\xFF\xFE", "encoded in UTF-16", kFromUtf16},
       {"\xFE\xFF", "encoded in UTF-16", kFromUtf16},
@@ -96,7 +96,8 @@ char detect_delimiter(std::string_view text) {
   char best = kDelimiters.front();
   std::tuple<size_t, bool, size_t> best_merit;
   for (const char delimiter : kDelimiters) {
-    const std::vector<SampledRow> rows = sample_csv_rows(head, delimiter, kSampledRows);
+    const std::vector<SampledRow> rows =
+        sample_csv_rows(head, {.delimiter = delimiter}, kSampledRows);
     const size_t width = rows.empty() ? 0 : rows.front().cells.size();
     const size_t split =
         std::ranges::count_if(rows, [](const SampledRow& row) { return row.cells.size() > 1; });
@@ -112,6 +113,21 @@ char detect_delimiter(std::string_view text) {
     }
   }
   return best;
+}
+
+/// Whether a space follows every delimiter of the first line, and as many in most lines.
+bool is_spaced(const std::vector<std::string_view>& lines, char delimiter) {
+  const size_t wanted = lines.empty() ? 0 : std::ranges::count(lines.front(), delimiter);
+  const auto has_spaces = [&](std::string_view line) {
+    size_t spaced = 0;
+    for (size_t at = 0; at < line.size(); ++at) {
+      // Lines are trimmed, so the last delimiter may have lost its space.
+      spaced += line[at] == delimiter && (at + 1 == line.size() || line[at + 1] == ' ') ? 1 : 0;
+    }
+    return spaced >= wanted;
+  };
+  return wanted > 0 && has_spaces(lines.front()) &&
+         2 * std::ranges::count_if(lines, has_spaces) > std::ssize(lines);
 }
 
 }  // namespace
@@ -145,7 +161,8 @@ FileLayout detect_layout(std::string_view head, std::optional<InputFormat> forma
       return layout;
     }
   }
-  layout.delimiter = format == InputFormat::kTsv ? '\t' : detect_delimiter(text);
+  const char delimiter = format == InputFormat::kTsv ? '\t' : detect_delimiter(text);
+  layout.csv = {.delimiter = delimiter, .is_spaced = is_spaced(lines, delimiter)};
   return layout;
 }
 
@@ -158,7 +175,7 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 std::unique_ptr<RowReader> open_reader(const Chunk& chunk, const FileLayout& layout) {
-  return layout.delimiter ? open_csv_reader(chunk, layout) : open_json_lines_reader(chunk);
+  return layout.csv ? open_csv_reader(chunk, layout) : open_json_lines_reader(chunk);
 }
 
 }  // namespace winnow

@@ -81,7 +81,7 @@ class Ingest::Pipeline {
   void begin_file() {
     const std::string head = std::exchange(head_, {});
     layout_ = std::make_shared<const FileLayout>(detect_layout(head, options_.format));
-    cutter_.emplace(layout_->delimiter);
+    cutter_.emplace(layout_->csv);
     cut(without_byte_order_mark(head));
   }
 
@@ -111,7 +111,7 @@ class Ingest::Pipeline {
   }
 
   void find_names(const Chunk& chunk) {
-    if (layout_->delimiter && layout_->names.empty()) {
+    if (layout_->csv && layout_->names.empty()) {
       FileLayout named = *layout_;
       name_cells(chunk, load_.schema(), named);
       layout_ = std::make_shared<const FileLayout>(std::move(named));

@@ -96,7 +96,7 @@ class JsonLinesReader final : public RowReader {
       const char* end = nullptr;
       check(document_.current_location().get(end));
       field.kind = FieldKind::kNested;
-      field.text = without_trailing_space({token.data(), end});
+      field.text = without_trailing_space({token.begin(), end});
     } else {
       check_literal(token);
       field.kind = token == "null" ? FieldKind::kNull : FieldKind::kLiteral;

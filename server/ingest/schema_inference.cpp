@@ -36,8 +36,15 @@ void SchemaInference::observe(RowReader& reader) {
 TableDefinition SchemaInference::define_table(std::string name) const {
   TableDefinition table;
   table.name = std::move(name);
+
+  // In a file that writes 17,52 there is no telling whether 47.142 is a fraction or thousands.
+  const bool has_decimal_commas = std::ranges::any_of(columns_, [](const Column& column) {
+    return column.shapes.has(Shape::kCommaFraction) && !column.shapes.has(Shape::kOther);
+  });
   for (const Column& column : columns_) {
-    table.columns.push_back({.name = column.name, .type = column.shapes.type()});
+    const Type type = column.shapes.type();
+    table.columns.push_back(
+        {.name = column.name, .type = has_decimal_commas && type == kDouble ? kText : type});
   }
   choose_time_column(table);
   return table;

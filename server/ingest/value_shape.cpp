@@ -70,6 +70,13 @@ Shape shape_of_number(std::string_view number, FieldKind kind) {
   return all_hex && kind == FieldKind::kCell ? Shape::kNumberOrHex : Shape::kFraction;
 }
 
+bool is_comma_fraction(std::string_view text) {
+  take(text, '-');
+  // With three digits after it, the comma may set off thousands.
+  return take_digits(text) && take(text, ',') && text.size() != 3 && take_digits(text) &&
+         text.empty();
+}
+
 bool is_boolean_word(std::string_view text) {
   return equals_ignoring_case(text, "true") || equals_ignoring_case(text, "false");
 }
@@ -115,6 +122,9 @@ Shape shape_of(const Field& field) {
     }
     if (is_boolean_word(text)) {
       return Shape::kTrueOrFalse;
+    }
+    if (is_comma_fraction(text)) {
+      return Shape::kCommaFraction;
     }
   }
   if (has_uuid_dashes(text) && Uuid::parse(text)) {

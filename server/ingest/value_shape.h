@@ -12,10 +12,11 @@ namespace winnow {
 /// syntax, under which 007 is an integer, 32 hex digits are a uuid and 10/8 is a network.
 enum class Shape : uint8_t {
   kTrueOrFalse,
-  kSmallInteger,  ///< Exact as a bigint and as a double.
-  kLargeInteger,  ///< Exact only as a bigint.
-  kFraction,      ///< A double gives all its digits back.
-  kNumberOrHex,   ///< A cell such as 1e10, which may well be an id.
+  kSmallInteger,   ///< Exact as a bigint and as a double.
+  kLargeInteger,   ///< Exact only as a bigint.
+  kFraction,       ///< A double gives all its digits back.
+  kNumberOrHex,    ///< A cell such as 1e10, which may well be an id.
+  kCommaFraction,  ///< A cell such as 17,52. It stays text.
   kTime,
   kDashedUuid,
   kAddress,

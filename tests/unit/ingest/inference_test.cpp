@@ -16,7 +16,7 @@ using Cases = std::vector<std::pair<std::string, std::string>>;
 std::string infer(const std::string& text) {
   const Chunk chunk(text, 1, 0);
   FileLayout layout = detect_layout(text, std::nullopt);
-  if (layout.delimiter) {
+  if (layout.csv) {
     name_cells(chunk, nullptr, layout);
   }
   SchemaInference inference(layout.names);
@@ -72,6 +72,11 @@ TEST(SchemaInference, RespectsTheTypesOfJson) {
                   "a text, b text, c float8, d text, e text, f text"},
                  {"{\"a\":1}\n{\"b\":true,\"a\":null}\n{\"A\":2}", "a int8, b bool, A int8"},
                  {"{\"a\":1}\n{\"a\":\"-\"}", "a text"}});
+}
+
+TEST(SchemaInference, DoesNotGuessAtPointsBesideDecimalCommas) {
+  expect_tables(
+      {{"a;b\n17,52;47.142", "a text, b text"}, {"a;b\n17,520;47.142", "a text, b float8"}});
 }
 
 TEST(SchemaInference, FindsTheTimeColumn) {

@@ -14,8 +14,8 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-FileLayout two_cells() {
-  return {.delimiter = ',', .names = {"a", "b"}, .header_line = std::nullopt};
+FileLayout two_cells(bool is_spaced = false) {
+  return {.csv = CsvDialect{',', is_spaced}, .names = {"a", "b"}, .header_line = std::nullopt};
 }
 
 /// Each row as "LINE: name=<text> ...", and last the SQLSTATE and message of any error.
@@ -33,7 +33,7 @@ Lines read_pieces(const std::vector<std::string_view>& pieces, const FileLayout&
     }
   };
 
-  ChunkCutter cutter(layout.delimiter, chunk_rows);
+  ChunkCutter cutter(layout.csv, chunk_rows);
   try {
     for (std::string_view piece : pieces) {
       while (const std::optional<Chunk> chunk = cutter.consume(piece)) {
@@ -67,6 +67,11 @@ TEST(CsvReader, ReadsTheSameRowsWhereverTheInputIsCut) {
       two_cells(),
       {"1: a=<1> b=<plain>", "3: a=<two\nlines> b=<say \"hi\">", "5: a=NULL b=<>",
        "7: a=<5\" disk> b=<é>", "8: a=<\"> b=<a,\r\n>"});
+}
+
+TEST(CsvReader, DropsOneSpaceAfterEachDelimiterOfASpacedFile) {
+  expect_at_every_cut("1, \"x,\ny\"\n2,  z\"\n3, \n", two_cells(true),
+                      {"1: a=<1> b=<x,\ny>", "3: a=<2> b=< z\">", "4: a=<3> b=NULL"});
 }
 
 TEST(JsonLinesReader, ReadsTheSameRowsWhereverTheInputIsCut) {
@@ -141,7 +146,7 @@ TEST(JsonLinesReader, LimitsNesting) {
 }
 
 TEST(ChunkCutter, RefusesALongRowBeforeItEndsAndKeepsTheRowsBeforeIt) {
-  ChunkCutter cutter(',');
+  ChunkCutter cutter(CsvDialect{});
   const std::string text = "1,2\n3,\"" + std::string(limits::kMaxRowBytes, 'x');
   std::string_view rest = text;
   try {
@@ -155,7 +160,7 @@ TEST(ChunkCutter, RefusesALongRowBeforeItEndsAndKeepsTheRowsBeforeIt) {
 }
 
 TEST(ChunkCutter, AgreesWithTheReaderOnRandomCsv) {
-  constexpr std::string_view kAlphabet = "\"\",,\n\nx\r";
+  constexpr std::string_view kAlphabet = "\"\",,\n\nx\r ";
   std::mt19937 random(1);
   for (int round = 0; round < 5000; ++round) {
     std::string text;
@@ -164,7 +169,10 @@ TEST(ChunkCutter, AgreesWithTheReaderOnRandomCsv) {
       bytes.push_back(kAlphabet.substr(random() % kAlphabet.size(), 1));
       text += bytes.back();
     }
-    ASSERT_EQ(read_pieces(bytes, two_cells(), 1), read_whole(text, two_cells())) << text;
+    const FileLayout layout = two_cells(round % 2 == 0);
+    const Lines rows = read_whole(text, layout);
+    ASSERT_EQ(read_pieces(bytes, layout, 1), rows) << text;
+    ASSERT_EQ(read_pieces({text}, layout, 1), rows) << text;
   }
 }
 
@@ -182,17 +190,19 @@ TEST(JsonLinesReader, GivesValidTextOrAnErrorForDamagedLines) {
   }
 }
 
-TEST(DetectLayout, FindsTheDelimiter) {
-  for (const auto& [text, delimiter] : std::vector<std::pair<std::string, std::optional<char>>>{
+TEST(DetectLayout, FindsTheDialect) {
+  for (const auto& [text, dialect] : std::vector<std::pair<std::string, std::optional<CsvDialect>>>{
            {"\xEF\xBB\xBF\n {\"a\":1}\n", std::nullopt},
            {"cut\":1}\n{\"a\":1}\n{\"a\":2}\n", std::nullopt},
-           {"a,b\n1,x;y;z\n", ','},
-           {"a;b\n1,5;2,5\n", ';'},
-           {"\"a,b,c\"|d\n\"1,2,3\"|4\n", '|'},
-           {"x, y, z\t1\nu, v, w\t2\n", '\t'},
-           {"Title\na;b\n1;2\n", ';'},
-           {"[info] started\n", ','}}) {
-    EXPECT_EQ(detect_layout(text, std::nullopt).delimiter, delimiter) << text;
+           {"a,b\n1,x;y;z\n", CsvDialect{','}},
+           {"a, b\n1, x\n", CsvDialect{',', true}},
+           {"a, b\n1,x\n", CsvDialect{','}},
+           {"a;b\n1,5;2,5\n", CsvDialect{';'}},
+           {"\"a,b,c\"|d\n\"1,2,3\"|4\n", CsvDialect{'|'}},
+           {"x, y, z\t1\nu, v, w\t2\n", CsvDialect{'\t'}},
+           {"Title\na;b\n1;2\n", CsvDialect{';'}},
+           {"[info] started\n", CsvDialect{','}}}) {
+    EXPECT_EQ(detect_layout(text, std::nullopt).csv, dialect) << text;
   }
 }
 
