@@ -1,0 +1,17 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/SqlLexer.cpp ${generated}/SqlLexer.h
+         ${generated}/SqlParser.cpp ${generated}/SqlParser.h
+  COMMAND ${ANTLR4_PROGRAM} -Dlanguage=Cpp -Werror -no-listener -no-visitor -package winnow_grammar
+          -Xexact-output-dir -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/Sql.g4
+  DEPENDS Sql.g4
+  COMMENT "Generating the SQL parser")
+
+# The generated lexer puts u8"..." into std::string, which C++20 allows only without char8_t.
+add_library(winnow_grammar STATIC ${generated}/SqlLexer.cpp ${generated}/SqlParser.cpp)
+target_compile_options(winnow_grammar PRIVATE -w -fno-char8_t $<$<CONFIG:Release>:-O2>)
+target_include_directories(winnow_grammar SYSTEM PUBLIC ${generated} ${ANTLR4_INCLUDE_DIR})
+target_link_libraries(winnow_grammar PUBLIC antlr4_shared)
+
+winnow_add_layer(parser)
+target_link_libraries(winnow_parser PRIVATE winnow_grammar)
