@@ -9,8 +9,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O3 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Werror)
-# These report faults inside libstdc++ 12 that are not there, once -O3 has inlined it.
-add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+# These report faults that are not there in libstdc++ and Boost, once -O3 has inlined them.
+add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
 
 set(WINNOW_SANITIZERS "" CACHE STRING "The value of -fsanitize=, or empty")
 if(WINNOW_SANITIZERS)

@@ -41,6 +41,16 @@ Wide widen(const Decimal& value, int64_t scale) {
   return Wide(value.unscaled) * power_of_ten(scale - value.scale);
 }
 
+/// The same without allocating, if it has no more digits than a numeric holds.
+std::optional<Int128> try_widen(Decimal value, int64_t scale) {
+  for (; value.scale < scale; ++value.scale, value.unscaled *= 10) {
+    if (value.unscaled >= kDigitLimit / 10 || value.unscaled <= -kDigitLimit / 10) {
+      return std::nullopt;
+    }
+  }
+  return value.unscaled;
+}
+
 Decimal narrow(Wide unscaled, int64_t scale) {
   if (std::abs(scale) > limits::kMaxNumericScale) {
     throw_overflow();
@@ -191,11 +201,10 @@ Decimal Decimal::normalized() const {
 }
 
 int compare(const Decimal& left, const Decimal& right) {
-  if (left.scale == right.scale) {
-    return static_cast<int>(left.unscaled > right.unscaled) -
-           static_cast<int>(left.unscaled < right.unscaled);
-  }
   const int32_t scale = std::max(left.scale, right.scale);
+  if (const auto a = try_widen(left, scale), b = try_widen(right, scale); a && b) {
+    return static_cast<int>(*a > *b) - static_cast<int>(*a < *b);
+  }
   return widen(left, scale).compare(widen(right, scale));
 }
 

@@ -17,11 +17,7 @@ Vector Vector::flat(Type type, size_t size) {
 
 Vector Vector::constant(const Value& value, size_t size) {
   Vector vector = flat(value.type(), 1);
-  if (value.is_null()) {
-    vector.set_null(0);
-  } else {
-    with_physical(value.type(), [&]<typename T>() { vector.set(0, value.as<T>()); });
-  }
+  vector.set_value(0, value);
   vector.form_ = Form::kConstant;
   vector.size_ = size;
   return vector;
@@ -109,6 +105,14 @@ void Vector::set_null(size_t row) {
   nulls_.get()[row] = true;
 }
 
+void Vector::set_value(size_t row, const Value& value) {
+  if (value.is_null()) {
+    set_null(row);
+  } else {
+    with_physical(type_, [&]<typename T>() { set(row, value.as<T>()); });
+  }
+}
+
 Heap& Vector::heap() {
   if (!heap_) {
     heap_ = std::make_shared<Heap>();
@@ -132,6 +136,15 @@ void Vector::copy_rows(const Vector& source, Rows rows) {
   });
 }
 
+Vector elements_of(const Value& array) {
+  const std::vector<Value> elements = array.elements();
+  Vector vector = Vector::flat(array.type().element(), elements.size());
+  for (size_t row = 0; row < elements.size(); ++row) {
+    vector.set_value(row, elements[row]);
+  }
+  return vector;
+}
+
 Batch Batch::take(Rows rows) const {
   Batch taken{.columns = {}, .row_count = rows.size()};
   taken.columns.reserve(columns.size());
@@ -139,6 +152,15 @@ Batch Batch::take(Rows rows) const {
     taken.columns.push_back(column.take(rows));
   }
   return taken;
+}
+
+Batch Batch::slice(size_t first, size_t count) const {
+  if (count == row_count) {
+    return *this;
+  }
+  Selection rows(count);
+  std::iota(rows.begin(), rows.end(), static_cast<uint32_t>(first));
+  return take(rows);
 }
 
 size_t Batch::flat_bytes() const {

@@ -86,6 +86,7 @@ class Vector {
       mutable_values<T>()[row] = value;
     }
   }
+  void set_value(size_t row, const Value& value);
   /// Writes the given rows of `source` to the same positions.
   void copy_rows(const Vector& source, Rows rows);
 
@@ -102,12 +103,16 @@ class Vector {
   std::shared_ptr<Heap> heap_;
 };
 
+/// A flat vector of the elements of an array that is not NULL.
+Vector elements_of(const Value& array);
+
 /// Some rows of some columns. It may have rows and no columns, as the input of count(*) has.
 struct Batch {
   std::vector<Vector> columns;
   size_t row_count = 0;
 
   Batch take(Rows rows) const;
+  Batch slice(size_t first, size_t count) const;
   size_t flat_bytes() const;
 };
 

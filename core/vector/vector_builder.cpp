@@ -4,14 +4,6 @@
 
 namespace winnow {
 
-void VectorBuilder::append_value(const Value& value) {
-  if (value.is_null()) {
-    append_null();
-  } else {
-    with_physical(type(), [&]<typename T>() { append(value.as<T>()); });
-  }
-}
-
 void VectorBuilder::append_row(const Vector& source, size_t row) {
   const auto position = static_cast<uint32_t>(row);
   append_rows(source, {&position, 1});

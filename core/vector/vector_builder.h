@@ -23,7 +23,7 @@ class VectorBuilder {
     vector_.set(add_row(), value);
   }
   void append_null() { vector_.set_null(add_row()); }
-  void append_value(const Value& value);
+  void append_value(const Value& value) { vector_.set_value(add_row(), value); }
   void append_row(const Vector& source, size_t row);
   void append_rows(const Vector& source, Rows rows);
 

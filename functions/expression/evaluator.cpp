@@ -1,0 +1,261 @@
+#include "functions/expression/evaluator.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/error.h"
+
+namespace winnow {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// The argument on whose dictionary a call can be made: the only one that is not constant, if it
+/// has no more entries than there are rows to compute.
+Vector* find_dictionary(std::vector<Vector>& arguments, size_t row_count) {
+  Vector* found = nullptr;
+  for (Vector& argument : arguments) {
+    if (argument.form() == Vector::Form::kConstant) {
+      continue;
+    }
+    if (found || argument.form() == Vector::Form::kFlat || argument.entry_count() > row_count) {
+      return nullptr;
+    }
+    found = &argument;
+  }
+  return found;
+}
+
+/// An entry that no selected row uses must be left alone: the function might fail on it.
+Selection used_entries(const Vector& dictionary, Rows rows) {
+  std::vector<uint8_t> used(dictionary.entry_count());
+  for_each_row(rows, [flags = used.data(), codes = dictionary.codes().get()](size_t row) {
+    flags[codes[row]] = 1;
+  });
+  Selection entries = select_all(used.size());
+  keep_rows(entries, [&](uint32_t entry) { return used[entry] != 0; });
+  return entries;
+}
+
+/// SQL's AND or OR of several operands, one at a time. `decisive` is the value that settles it.
+class Connective {
+ public:
+  Connective(bool decisive, size_t size, Rows rows)
+      : decisive_(decisive),
+        result_(Vector::flat(kBoolean, size)),
+        open_(rows.begin(), rows.end()),
+        met_null_(size) {
+    std::fill_n(result_.mutable_values<bool>(), size, decisive);
+  }
+
+  /// The rows that the next operand may yet settle.
+  const Selection& open_rows() const { return open_; }
+
+  void add(const Vector& operand) {
+    const VectorReader<bool> values = operand.reader<bool>();
+    keep_rows(open_, [&](uint32_t row) {
+      if (values.is_null(row)) {
+        met_null_[row] = true;
+        return true;
+      }
+      return values[row] != decisive_;
+    });
+  }
+
+  Vector finish() {
+    for (const uint32_t row : open_) {
+      if (met_null_[row]) {
+        result_.set_null(row);
+      } else {
+        result_.set(row, !decisive_);
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  bool decisive_;
+  Vector result_;
+  Selection open_;
+  std::vector<bool> met_null_;
+};
+
+class Evaluator {
+ public:
+  Evaluator(const Batch& batch, const FunctionContext& context)
+      : batch_(batch), size_(batch.row_count), context_(context) {}
+
+  Vector evaluate(const Expression& expression, Rows rows) const {
+    switch (expression.kind) {
+      case Kind::kConstant:
+        return Vector::constant(expression.value, size_);
+      case Kind::kColumn:
+        return batch_.columns[expression.number];
+      case Kind::kCall:
+      case Kind::kInSet:
+        return evaluate_call(expression, rows);
+      case Kind::kAnd:
+      case Kind::kOr:
+        return evaluate_connective(expression, rows);
+      case Kind::kCase:
+        return evaluate_case(expression, rows);
+      case Kind::kCoalesce:
+        return evaluate_coalesce(expression, rows);
+      case Kind::kArray:
+        return evaluate_array(expression, rows);
+      case Kind::kAny:
+      case Kind::kAll:
+        return evaluate_quantified(expression, rows);
+      case Kind::kParameter:
+        break;
+    }
+    WINNOW_UNREACHABLE();
+  }
+
+ private:
+  std::vector<Vector> evaluate_arguments(const Expression& expression, Rows rows) const {
+    return evaluate_each(expression.arguments, batch_, rows, context_);
+  }
+
+  Vector evaluate_call(const Expression& call, Rows rows) const {
+    std::vector<Vector> arguments = evaluate_arguments(call, rows);
+    const auto apply = [&](Rows wanted, size_t size) {
+      return call.kind == Kind::kInSet
+                 ? call.set->test(arguments.front(), wanted)
+                 : call.function->kernel({arguments, wanted, size, call.type, context_});
+    };
+
+    Vector* varying = call.is_volatile ? nullptr : find_dictionary(arguments, rows.size());
+    if (!varying) {
+      return apply(rows, size_);
+    }
+    const Vector dictionary = std::exchange(*varying, varying->entries());
+    return Vector::dictionary(apply(used_entries(dictionary, rows), dictionary.entry_count()),
+                              dictionary.codes(), size_);
+  }
+
+  Vector evaluate_connective(const Expression& expression, Rows rows) const {
+    Connective connective(expression.kind == Kind::kOr, size_, rows);
+    for (const ExpressionPointer& operand : expression.arguments) {
+      if (connective.open_rows().empty()) {
+        break;
+      }
+      context_.check_interruption();
+      connective.add(evaluate(*operand, connective.open_rows()));
+    }
+    return connective.finish();
+  }
+
+  Vector evaluate_case(const Expression& expression, Rows rows) const {
+    const Expressions& arms = expression.arguments;
+    Vector result = Vector::flat(expression.type, size_);
+    Selection remaining(rows.begin(), rows.end());
+    for (size_t arm = 0; arm + 1 < arms.size(); arm += 2) {
+      Selection chosen = remaining;
+      keep_matching(*arms[arm], batch_, chosen, context_);
+      result.copy_rows(evaluate(*arms[arm + 1], chosen), chosen);
+      Selection rest;
+      std::ranges::set_difference(remaining, chosen, std::back_inserter(rest));
+      remaining = std::move(rest);
+    }
+    result.copy_rows(evaluate(*arms.back(), remaining), remaining);
+    return result;
+  }
+
+  Vector evaluate_coalesce(const Expression& expression, Rows rows) const {
+    Vector result = Vector::flat(expression.type, size_);
+    Selection remaining(rows.begin(), rows.end());
+    for (const ExpressionPointer& argument : expression.arguments) {
+      const Vector values = evaluate(*argument, remaining);
+      Selection present = remaining;
+      keep_rows(present, [&](uint32_t row) { return !values.is_null(row); });
+      keep_rows(remaining, [&](uint32_t row) { return values.is_null(row); });
+      result.copy_rows(values, present);
+    }
+    for (const uint32_t row : remaining) {
+      result.set_null(row);
+    }
+    return result;
+  }
+
+  Vector evaluate_array(const Expression& expression, Rows rows) const {
+    const std::vector<Vector> columns = evaluate_arguments(expression, rows);
+    Vector result = Vector::flat(expression.type, size_);
+    std::vector<Value> elements(columns.size());
+    for (const uint32_t row : rows) {
+      context_.check_interruption();
+      std::ranges::transform(columns, elements.begin(),
+                             [&](const Vector& column) { return column.value_at(row); });
+      result.set_value(row, Value::array(expression.type.element(), elements));
+    }
+    return result;
+  }
+
+  Vector evaluate_quantified(const Expression& expression, Rows rows) const {
+    const std::vector<Vector> arguments = evaluate_arguments(expression, rows);
+    Vector result = Vector::flat(kBoolean, size_);
+    for (const uint32_t row : rows) {
+      context_.check_interruption();
+      result.set_value(
+          row, quantify(expression, arguments[0].value_at(row), arguments[1].value_at(row)));
+    }
+    return result;
+  }
+
+  Value quantify(const Expression& expression, const Value& operand, const Value& array) const {
+    if (array.is_null()) {
+      return Value(kBoolean);
+    }
+    const Vector elements = elements_of(array);
+    const std::array arguments = {Vector::constant(operand, elements.size()), elements};
+    const Selection all = select_all(elements.size());
+    const Vector answers =
+        expression.function->kernel({arguments, all, all.size(), kBoolean, context_});
+
+    const bool decisive = expression.kind == Kind::kAny;
+    const VectorReader<bool> values = answers.reader<bool>();
+    if (std::ranges::any_of(
+            all, [&](uint32_t i) { return !values.is_null(i) && values[i] == decisive; })) {
+      return Value::boolean(decisive);
+    }
+    return answers.may_have_nulls() ? Value(kBoolean) : Value::boolean(!decisive);
+  }
+
+  const Batch& batch_;
+  size_t size_;
+  const FunctionContext& context_;
+};
+
+}  // namespace
+
+Vector evaluate(const Expression& expression, const Batch& batch, Rows rows,
+                const FunctionContext& context) {
+  return Evaluator(batch, context).evaluate(expression, rows);
+}
+
+std::vector<Vector> evaluate_each(const Expressions& expressions, const Batch& batch, Rows rows,
+                                  const FunctionContext& context) {
+  std::vector<Vector> results;
+  results.reserve(expressions.size());
+  for (const ExpressionPointer& expression : expressions) {
+    results.push_back(evaluate(*expression, batch, rows, context));
+  }
+  return results;
+}
+
+void keep_matching(const Expression& condition, const Batch& batch, Selection& rows,
+                   const FunctionContext& context) {
+  const Vector answers = evaluate(condition, batch, rows, context);
+  const VectorReader<bool> values = answers.reader<bool>();
+  keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
+}
+
+Value evaluate_constant(const Expression& expression, const FunctionContext& context) {
+  if (expression.kind == Kind::kConstant) {
+    return expression.value;
+  }
+  return evaluate(expression, {.columns = {}, .row_count = 1}, select_all(1), context).value_at(0);
+}
+
+}  // namespace winnow

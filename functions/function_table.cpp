@@ -1,0 +1,129 @@
+#include "functions/function_table.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "functions/casts.h"
+
+namespace winnow {
+namespace {
+
+/// Well-known parts of PostgreSQL, so that they are refused as missing and not as misspelt.
+constexpr std::string_view kOnlyInPostgres =
+    " # #> #>> & -> ->> <@ ? ?& ?| @> ^ | ~ ~* !~ !~* age array_agg array_length ascii btrim "
+    "cardinality char_length chr clock_timestamp concat concat_ws cube current_date "
+    "current_setting "
+    "current_time date_bin date_part date_trunc decode encode exp format gen_random_uuid "
+    "generate_series greatest initcap json_agg jsonb_agg least left ln localtime log lpad ltrim "
+    "md5 "
+    "mod mode network percentile_cont percentile_disc pg_typeof power random regexp_match "
+    "regexp_replace repeat replace reverse right rollup row rpad rtrim set_config sign split_part "
+    "sqrt stddev string_agg strpos substr substring to_char to_timestamp trim trunc unnest "
+    "variance ";
+
+const FunctionList& function_table() {
+  static const FunctionList table = [] {
+    FunctionList functions;
+    add_arithmetic(functions);
+    add_comparisons(functions);
+    add_text_functions(functions);
+    add_network_functions(functions);
+    add_system_functions(functions);
+    add_basic_aggregates(functions);
+    std::ranges::stable_sort(functions, {}, &Function::name);
+    return functions;
+  }();
+  return table;
+}
+
+/// How well a signature fits, by PostgreSQL's rules in their order. More is better.
+struct Fit {
+  int exact = 0;      ///< Arguments that need no cast.
+  int preferred = 0;  ///< Arguments cast to the preferred type of their kind.
+  int alike = 0;      ///< Unknown arguments that take the type of a known one.
+  int guessed = 0;    ///< Unknown arguments taken for text or, less likely, for a preferred type.
+
+  auto operator<=>(const Fit&) const = default;
+};
+
+std::optional<Fit> measure_fit(const Function& function, std::span<const Type> arguments) {
+  if (function.parameters.size() != arguments.size()) {
+    return std::nullopt;
+  }
+  Fit fit;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Type parameter = function.parameters[index];
+    const int preferred = parameter == kDouble || parameter == kTimestampTz ? 1 : 0;
+    if (arguments[index] == kUnknown) {
+      fit.alike += std::ranges::count(arguments, parameter) > 0 ? 1 : 0;
+      fit.guessed += parameter == kText ? 2 : preferred;
+    } else if (arguments[index] == parameter) {
+      ++fit.exact;
+    } else if (can_cast(arguments[index], parameter, CastContext::kImplicit)) {
+      fit.preferred += preferred;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return fit;
+}
+
+std::string spell_call(std::string_view name, std::span<const Type> arguments) {
+  std::vector<std::string> types(arguments.size());
+  std::ranges::transform(arguments, types.begin(), &Type::name);
+  if (!is_operator(name) || types.empty()) {
+    return fmt::format("{}({})", name, fmt::join(types, ", "));
+  }
+  return fmt::format("{}{} {}", types.size() == 2 ? types.front() + ' ' : "", name, types.back());
+}
+
+Error no_such_function(std::string_view name, std::span<const Type> arguments) {
+  const std::string call = spell_call(name, arguments);
+  const bool is_infix = is_operator(name);
+  if (kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
+      std::ranges::any_of(arguments, &Type::is_array) ||
+      (name == "-" && arguments.size() == 2 && arguments.front().is_time())) {
+    return not_supported(fmt::format("the {} {}", is_infix ? "operator" : "function", call));
+  }
+  return (is_infix ? Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", call)
+                   : Error(sqlstate::kUndefinedFunction, "function {} does not exist", call))
+      .with_hint(find_functions(name).empty() ? "" : "You might need to add explicit type casts.");
+}
+
+}  // namespace
+
+std::span<const Function> find_functions(std::string_view name) {
+  return std::ranges::equal_range(function_table(), name, {}, &Function::name);
+}
+
+const Function& resolve_function(std::string_view name, std::span<const Type> arguments) {
+  const Function* best = nullptr;
+  std::optional<Fit> best_fit;
+  for (const Function& function : find_functions(name)) {
+    if (const std::optional<Fit> fit = measure_fit(function, arguments); fit > best_fit) {
+      best = &function;
+      best_fit = fit;
+    }
+  }
+  if (!best) {
+    throw no_such_function(name, arguments);
+  }
+
+  // In PostgreSQL, arithmetic on nothing but unknowns might as well be on times or addresses.
+  const bool all_unknown = std::ranges::count(arguments, kUnknown) == std::ssize(arguments);
+  if (all_unknown && is_operator(name) && best->result.is_number()) {
+    throw Error(sqlstate::kAmbiguousFunction, "operator is not unique: {}",
+                spell_call(name, arguments))
+        .with_hint("You might need to add explicit type casts.");
+  }
+  return *best;
+}
+
+bool is_operator(std::string_view name) {
+  return name == "not" || name.starts_with("is ") || std::ranges::none_of(name, is_letter);
+}
+
+}  // namespace winnow
