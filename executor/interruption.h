@@ -29,12 +29,13 @@ class StatementWatch {
 
   /// Throws if the statement must end.
   void check() const;
+  double elapsed_ms() const;
 
  private:
   const Interruption* interruption_;
   uint64_t earlier_cancellations_;
-  bool has_deadline_;
-  std::chrono::steady_clock::time_point deadline_;
+  std::chrono::milliseconds timeout_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace winnow

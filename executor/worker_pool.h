@@ -30,12 +30,15 @@ class WorkerPool {
   /// Calls `body(index, lane)` for each index below `count`, in ascending order of starting, on the
   /// calling thread and on idle ones. Calls that overlap have different lanes, all below
   /// parallelism(). After a call throws no more start, and the first exception is rethrown.
-  void parallel_for(size_t count, const std::function<void(size_t index, size_t lane)>& body);
+  /// Work that `is_small` stays on the calling thread, since waking another would take longer.
+  void parallel_for(size_t count, const std::function<void(size_t index, size_t lane)>& body,
+                    bool is_small = false);
 
  private:
   class Loop;
 
-  void submit_locked(std::function<void()> task);
+  /// Releases `lock`.
+  void enqueue(std::function<void()> task, std::unique_lock<std::mutex>& lock);
   /// Submits `task` only if a processor is free for it.
   bool offer(std::function<void()> task);
   void work();
@@ -43,6 +46,7 @@ class WorkerPool {
   const size_t parallelism_;
   std::mutex mutex_;
   std::condition_variable wake_;
+  std::condition_variable idle_;
   // All guarded by mutex_.
   std::deque<std::function<void()>> queue_;
   std::vector<std::thread> threads_;

@@ -1,0 +1,192 @@
+#include "executor/operators/table_scan.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "executor/operators/operators.h"
+#include "functions/expression/evaluator.h"
+#include "storage/partition/block_reader.h"
+
+namespace winnow {
+namespace {
+
+constexpr size_t kBlocksPerMorsel = 16;
+
+/// A scan of fewer blocks ends before a second thread would be awake to help.
+constexpr size_t kSmallScanBlocks = 3;
+
+/// Keys times partitions in one call of the funnel. It bounds the index pages held at once, and is
+/// enough work to be worth a thread.
+constexpr size_t kProbesPerSlice = 2048;
+
+}  // namespace
+
+/// One morsel. Both its reads happen when it is made; rows are decoded as they are asked for.
+class TableScan::Reader {
+ public:
+  Reader(TableScan& scan, const Morsel& morsel) : scan_(scan) {
+    const Partition& partition = *scan.candidates_[morsel.candidate].partition;
+    const BlockReader keys(partition, scan.filter_columns_, morsel.blocks);
+    FunnelCounters filtering;
+    Selection matching_blocks;
+    for (size_t block = 0; block < morsel.blocks.size(); ++block) {
+      const size_t row_count = partition.manifest().rows_in_block(morsel.blocks[block]);
+      filtering.rows_read += row_count;
+      if (Match match = filter(keys, block, row_count); !match.rows.empty()) {
+        filtering.rows_matched += match.rows.size();
+        matching_blocks.push_back(morsel.blocks[block]);
+        matches_.push_back(std::move(match));
+      }
+    }
+    filtering.blocks_read = morsel.blocks.size();
+    filtering.data_bytes_read = keys.block_bytes();
+    scan.count(morsel.candidate, &Progress::filtered, filtering, keys.dictionary_bytes());
+
+    if (!matches_.empty()) {
+      others_.emplace(partition, scan.other_columns_, matching_blocks);
+      scan.count(morsel.candidate, &Progress::fetched, {.data_bytes_read = others_->block_bytes()},
+                 others_->dictionary_bytes());
+    }
+  }
+
+  std::optional<Batch> next() {
+    if (next_ == matches_.size()) {
+      return std::nullopt;
+    }
+    const Match match = std::move(matches_[next_]);
+    Batch batch{.columns = {}, .row_count = match.rows.size()};
+    batch.columns.reserve(scan_.outputs_.size());
+    for (const auto& [is_filter_column, position] : scan_.outputs_) {
+      batch.columns.push_back(is_filter_column
+                                  ? match.filter_columns.columns[position].take(match.rows)
+                                  : others_->decode(position, next_, match.rows));
+    }
+    ++next_;
+    return batch;
+  }
+
+ private:
+  struct Match {
+    Selection rows;
+    Batch filter_columns;  ///< Of the whole block.
+  };
+
+  /// A column is decoded only when a filter needs it and there are still rows to test.
+  Match filter(const BlockReader& keys, size_t block, size_t row_count) const {
+    const Selection all_rows = select_all(row_count);
+    Match match{all_rows, {std::vector<Vector>(scan_.filter_columns_.size()), row_count}};
+    for (const Filter& filter : scan_.filters_) {
+      scan_.context_.check_interruption();
+      for (const uint32_t position : filter.columns) {
+        if (Vector& column = match.filter_columns.columns[position]; column.size() == 0) {
+          column = keys.decode(position, block, all_rows);
+        }
+      }
+      keep_matching(*filter.condition, match.filter_columns, match.rows, scan_.context_.functions);
+      if (match.rows.empty()) {
+        break;
+      }
+    }
+    return match;
+  }
+
+  const TableScan& scan_;
+  std::vector<Match> matches_;
+  std::optional<BlockReader> others_;
+  size_t next_ = 0;
+};
+
+TableScan::TableScan(const plan::Scan& scan, const ExecutionContext& context)
+    : scan_(scan), context_(context) {
+  std::set<uint32_t> filtered;
+  for (const ExpressionPointer& filter : scan.filters) {
+    for_each_column(*filter, [&](uint32_t variable) { filtered.insert(variable); });
+  }
+
+  std::vector<Variable> filter_variables;
+  for (const plan::Scan::Column& column : scan.columns) {
+    const bool is_filter_column = filtered.contains(column.variable.id);
+    std::vector<ColumnSchema>& group = is_filter_column ? filter_columns_ : other_columns_;
+    if (column.is_output) {
+      outputs_.push_back({is_filter_column, group.size()});
+    }
+    group.push_back(column.schema);
+    if (is_filter_column) {
+      filter_variables.push_back(column.variable);
+    }
+  }
+
+  for (const ExpressionPointer& condition : scan.filters) {
+    Filter& filter = filters_.emplace_back();
+    filter.condition = resolve_columns(condition, filter_variables);
+    for_each_column(*filter.condition,
+                    [&](uint32_t position) { filter.columns.push_back(position); });
+  }
+}
+
+Source::Work TableScan::start() {
+  prune();
+  size_t block_count = 0;
+  for (size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
+    block_count += candidates_[candidate].blocks.size();
+    for (Rows rest = candidates_[candidate].blocks; !rest.empty();) {
+      morsels_.push_back({candidate, rest.first(std::min(rest.size(), kBlocksPerMorsel))});
+      rest = rest.subspan(morsels_.back().blocks.size());
+    }
+  }
+  return {morsels_.size(), block_count <= kSmallScanBlocks};
+}
+
+void TableScan::prune() {
+  const PartitionList& partitions = scan_.table->partitions;
+  const Funnel funnel(scan_.condition, context_.use_partition_filters);
+  const size_t slice_size = kProbesPerSlice / (funnel.key_count() + 1) + 1;
+
+  struct Slice {
+    std::vector<Candidate> candidates;
+    FunnelCounters counters;
+  };
+  std::vector<Slice> slices((partitions.size() + slice_size - 1) / slice_size);
+  context_.pool.parallel_for(slices.size(), [&](size_t index, size_t /*lane*/) {
+    context_.check_interruption();
+    const size_t first = index * slice_size;
+    slices[index].candidates = funnel.prune(
+        partitions, first, std::min(first + slice_size, partitions.size()), slices[index].counters);
+  });
+
+  const std::lock_guard lock(mutex_);
+  for (Slice& slice : slices) {
+    std::ranges::move(slice.candidates, std::back_inserter(candidates_));
+    counters_ += slice.counters;
+  }
+  progress_.resize(candidates_.size());
+}
+
+MorselReader TableScan::open(size_t morsel) {
+  context_.check_interruption();
+  return [reader = std::make_shared<Reader>(*this, morsels_[morsel])] { return reader->next(); };
+}
+
+void TableScan::count(size_t candidate, bool Progress::* step, FunnelCounters counters,
+                      size_t dictionary_bytes) {
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(progress_[candidate].*step, true)) {
+    counters.partitions_read = step == &Progress::filtered ? 1 : 0;
+    counters.data_bytes_read += dictionary_bytes;
+  }
+  counters_ += counters;
+}
+
+ScanStatistics TableScan::statistics() const {
+  const std::lock_guard lock(mutex_);
+  ScanStatistics statistics{scan_.table->schema->name, counters_};
+  FunnelCounters& funnel = statistics.funnel;
+  funnel.partitions_total = scan_.table->partitions.size();
+  funnel.partitions_not_needed = funnel.partitions_total - funnel.partitions_pruned_by_range -
+                                 funnel.partitions_pruned_by_bloom -
+                                 funnel.partitions_pruned_by_index - funnel.partitions_read;
+  return statistics;
+}
+
+}  // namespace winnow

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "executor/pipeline.h"
+#include "executor/statistics.h"
+#include "planner/plan.h"
+#include "storage/pruning/funnel.h"
+
+namespace winnow {
+
+/// Reads a table. When it starts it runs the funnel's first three steps, which leave it a list of
+/// blocks. Each morsel then takes some through the last two:
+///
+///   4. read the columns that the filters need, and find the rows that match;
+///   5. read the other columns of the blocks that have any, and decode just those rows.
+class TableScan final : public Source {
+ public:
+  TableScan(const plan::Scan& scan, const ExecutionContext& context);
+
+  Work start() override;
+  MorselReader open(size_t morsel) override;
+
+  ScanStatistics statistics() const;
+
+ private:
+  class Reader;
+
+  struct Filter {
+    ExpressionPointer condition;  ///< Its columns are positions in filter_columns_.
+    std::vector<uint32_t> columns;
+  };
+
+  /// Where an output column comes from.
+  struct Output {
+    bool is_filter_column;
+    size_t position;
+  };
+
+  struct Morsel {
+    size_t candidate;
+    Rows blocks;
+  };
+
+  /// Whether each step has read from a partition yet, so that some things count only once.
+  struct Progress {
+    bool filtered = false;
+    bool fetched = false;
+  };
+
+  void prune();
+  /// Adds what one step of one morsel has read.
+  void count(size_t candidate, bool Progress::* step, FunnelCounters counters,
+             size_t dictionary_bytes);
+
+  const plan::Scan& scan_;
+  const ExecutionContext& context_;
+  std::vector<ColumnSchema> filter_columns_;
+  std::vector<ColumnSchema> other_columns_;
+  std::vector<Filter> filters_;
+  std::vector<Output> outputs_;
+
+  std::vector<Candidate> candidates_;
+  std::vector<Morsel> morsels_;
+
+  mutable std::mutex mutex_;
+  // Both guarded by mutex_.
+  std::vector<Progress> progress_;
+  FunnelCounters counters_;
+};
+
+}  // namespace winnow

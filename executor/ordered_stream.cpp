@@ -1,0 +1,63 @@
+#include "executor/ordered_stream.h"
+
+#include <algorithm>
+
+namespace winnow {
+namespace {
+
+// Wider and longer waves leave threads idle less often, and buffer more.
+constexpr size_t kMorselsPerThread = 8;
+constexpr size_t kBufferedBatches = 8;
+
+}  // namespace
+
+OrderedStream::OrderedStream(Pipeline pipeline, const ExecutionContext& context, Appetite appetite)
+    : pipeline_(std::move(pipeline)),
+      context_(context),
+      wave_width_(appetite == Appetite::kFew ? 1 : kMorselsPerThread * context.pool.parallelism()) {
+}
+
+std::optional<Batch> OrderedStream::next() {
+  if (!work_) {
+    work_ = pipeline_.source->start();
+  }
+  while (!slots_.empty() || next_morsel_ < work_->morsel_count) {
+    if (!slots_.empty() && !slots_.front().ready.empty()) {
+      Batch batch = std::move(slots_.front().ready.front());
+      slots_.front().ready.pop_front();
+      return batch;
+    }
+    if (!slots_.empty() && slots_.front().finished) {
+      slots_.pop_front();
+    } else {
+      run_wave();
+    }
+  }
+  return std::nullopt;
+}
+
+void OrderedStream::run_wave() {
+  const size_t width = work_->is_small ? 1 : wave_width_;
+  while (slots_.size() < width && next_morsel_ < work_->morsel_count) {
+    slots_.emplace_back().morsel = next_morsel_++;
+  }
+  context_.pool.parallel_for(slots_.size(),
+                             [this](size_t slot, size_t /*lane*/) { fill(slots_[slot]); });
+  wave_width_ = std::min(2 * wave_width_, kMorselsPerThread * context_.pool.parallelism());
+}
+
+void OrderedStream::fill(Slot& slot) const {
+  if (!slot.run && !slot.finished) {
+    slot.run.emplace(pipeline_, slot.morsel, context_);
+  }
+  while (!slot.finished && slot.ready.size() < kBufferedBatches) {
+    if (std::optional<Batch> batch = slot.run->next()) {
+      slot.ready.push_back(*std::move(batch));
+    } else {
+      slot.finished = true;
+      slot.run.reset();
+    }
+  }
+}
+
+}  // namespace winnow

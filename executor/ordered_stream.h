@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "executor/pipeline.h"
+
+namespace winnow {
+
+/// A pipeline's batches in order, at the pace of their reader. When it has none ready it runs a
+/// wave of morsels in parallel, each until it has buffered a few batches. Between waves it holds
+/// no thread.
+class OrderedStream {
+ public:
+  enum class Appetite : uint8_t {
+    kAll,
+    kFew,  ///< The reader may soon stop, so waves start at one morsel, and double.
+  };
+
+  OrderedStream(Pipeline pipeline, const ExecutionContext& context, Appetite appetite);
+
+  std::optional<Batch> next();
+
+ private:
+  struct Slot {
+    size_t morsel = 0;
+    std::optional<MorselRun> run;
+    std::deque<Batch> ready;
+    bool finished = false;
+  };
+
+  void run_wave();
+  void fill(Slot& slot) const;
+
+  Pipeline pipeline_;
+  const ExecutionContext& context_;
+  std::optional<Source::Work> work_;
+  size_t wave_width_;
+  size_t next_morsel_ = 0;
+  std::deque<Slot> slots_;  ///< The morsels that have begun and are not yet drained, in order.
+};
+
+}  // namespace winnow

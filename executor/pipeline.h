@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/memory.h"
+#include "core/vector/vector.h"
+#include "executor/worker_pool.h"
+#include "functions/function.h"
+
+/// Batches are pushed from a source, through transforms, into a sink. A source's rows come in
+/// morsels, which threads take one at a time. An operator that needs all its input, such as a sort,
+/// is the source of the next pipeline, and runs the one below it when it starts.
+namespace winnow {
+
+/// What the operators of one statement share. It outlives them.
+struct ExecutionContext {
+  WorkerPool& pool;
+  MemoryAccount& memory;
+  const FunctionContext& functions;
+  bool use_partition_filters = true;
+
+  void check_interruption() const { functions.check_interruption(); }
+};
+
+/// Rows that an operator makes itself come in batches of this many.
+inline constexpr size_t kBatchRows = 2048;
+
+/// Gives the batches of one morsel, none of them empty, and then nothing.
+using MorselReader = std::function<std::optional<Batch>()>;
+
+/// A morsel of one batch.
+MorselReader read_once(Batch batch);
+
+class Source {
+ public:
+  struct Work {
+    size_t morsel_count = 0;
+    bool is_small = false;  ///< Done sooner by one thread than by waking another.
+  };
+
+  virtual ~Source() = default;
+
+  /// Called once, before any morsel is opened.
+  virtual Work start() = 0;
+  /// Called at most once for each morsel, from any thread. Their order is that of the rows.
+  virtual MorselReader open(size_t morsel) = 0;
+};
+
+/// Each morsel gets its own, so it needs no lock. It may give any number of batches for one, and
+/// the pipeline may pause between any two.
+class Transform {
+ public:
+  virtual ~Transform() = default;
+
+  /// Only when next has nothing left to give.
+  virtual void push(Batch input) = 0;
+  virtual std::optional<Batch> next() = 0;
+};
+
+class Sink {
+ public:
+  /// Where a batch came from.
+  struct Origin {
+    size_t lane;  ///< Calls that overlap have different lanes, all below the pool's parallelism.
+    size_t morsel;
+    size_t first_row;  ///< How many the morsel has given before.
+  };
+
+  virtual ~Sink() = default;
+
+  virtual void consume(const Batch& batch, const Origin& origin) = 0;
+};
+
+struct Pipeline {
+  std::unique_ptr<Source> source;
+  std::vector<std::function<std::unique_ptr<Transform>()>> transforms;
+
+  /// Runs it all, in parallel and in no particular order.
+  void run(Sink& sink, const ExecutionContext& context) const;
+};
+
+/// Drives one morsel through a pipeline, a batch at a time.
+class MorselRun {
+ public:
+  MorselRun(const Pipeline& pipeline, size_t morsel, const ExecutionContext& context);
+
+  std::optional<Batch> next();
+
+ private:
+  const ExecutionContext& context_;
+  MorselReader reader_;
+  std::vector<std::unique_ptr<Transform>> transforms_;
+};
+
+}  // namespace winnow

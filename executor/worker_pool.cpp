@@ -1,0 +1,164 @@
+#include "executor/worker_pool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include <sched.h>
+
+namespace winnow {
+namespace {
+
+/// Unlike hardware_concurrency, it heeds a container's or taskset's choice of cores.
+size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0
+             ? CPU_COUNT(&cores)
+             : std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+/// One call of parallel_for. A helper may start after the call has returned, so it must join
+/// before it touches the body.
+class WorkerPool::Loop {
+ public:
+  using Body = std::function<void(size_t, size_t)>;
+
+  Loop(size_t count, const Body& body) : count_(count), body_(body) {}
+
+  size_t remaining() const { return count_ - std::min(count_, next_.load()); }
+
+  /// Runs the next call, and returns whether there was one.
+  bool step(size_t lane) {
+    const size_t index = next_.fetch_add(1);
+    if (index >= count_) {
+      return false;
+    }
+    try {
+      body_(index, lane);
+    } catch (...) {
+      next_.store(count_);
+      const std::lock_guard lock(mutex_);
+      error_ = error_ ? error_ : std::current_exception();
+    }
+    return true;
+  }
+
+  void help(size_t lane) {
+    std::unique_lock lock(mutex_);
+    ++helping_;
+    lock.unlock();
+    while (step(lane)) {
+    }
+    lock.lock();
+    --helping_;
+    helpers_done_.notify_one();
+  }
+
+  /// For the caller, once no call is left to start.
+  void finish() {
+    std::unique_lock lock(mutex_);
+    helpers_done_.wait(lock, [this] { return helping_ == 0; });
+    if (error_) {
+      std::rethrow_exception(std::exchange(error_, nullptr));
+    }
+  }
+
+ private:
+  const size_t count_;
+  const Body& body_;
+  std::atomic<size_t> next_ = 0;
+  std::mutex mutex_;
+  std::condition_variable helpers_done_;
+  // Both guarded by mutex_.
+  size_t helping_ = 0;
+  std::exception_ptr error_;
+};
+
+WorkerPool::WorkerPool(size_t parallelism)
+    : parallelism_(parallelism > 0 ? parallelism : usable_cores()) {}
+
+WorkerPool::~WorkerPool() {
+  std::unique_lock lock(mutex_);
+  // A task that is still running may submit another, and so add a thread.
+  idle_.wait(lock, [this] { return queue_.empty() && running_ == 0; });
+  stopping_ = true;
+  lock.unlock();
+  wake_.notify_all();
+  for (std::thread& thread : threads_) {
+    thread.join();
+  }
+}
+
+void WorkerPool::submit(std::function<void()> task) {
+  std::unique_lock lock(mutex_);
+  enqueue(std::move(task), lock);
+}
+
+bool WorkerPool::offer(std::function<void()> task) {
+  std::unique_lock lock(mutex_);
+  if (running_ + queue_.size() >= parallelism_) {
+    return false;
+  }
+  enqueue(std::move(task), lock);
+  return true;
+}
+
+void WorkerPool::enqueue(std::function<void()> task, std::unique_lock<std::mutex>& lock) {
+  if (running_ + queue_.size() >= threads_.size()) {
+    threads_.emplace_back([this] { work(); });
+  }
+  queue_.push_back(std::move(task));
+  lock.unlock();
+  wake_.notify_one();
+}
+
+void WorkerPool::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
+    if (queue_.empty()) {
+      return;
+    }
+    std::function<void()> task = std::move(queue_.front());
+    queue_.pop_front();
+    ++running_;
+    lock.unlock();
+    task();
+    task = nullptr;
+    lock.lock();
+    if (--running_ == 0) {
+      idle_.notify_all();
+    }
+  }
+}
+
+void WorkerPool::parallel_for(size_t count, const std::function<void(size_t, size_t)>& body,
+                              bool is_small) {
+  if (is_small || count <= 1) {
+    for (size_t index = 0; index < count; ++index) {
+      body(index, 0);
+    }
+    return;
+  }
+
+  const auto loop = std::make_shared<Loop>(count, body);
+  size_t lanes = 1;
+  try {
+    do {
+      // A processor may come free at any time, so help is sought before every call.
+      while (lanes < std::min(parallelism_, loop->remaining()) &&
+             offer([loop, lanes] { loop->help(lanes); })) {
+        ++lanes;
+      }
+    } while (loop->step(0));
+  } catch (const std::exception&) {
+    // No thread could be started. Those that have been still refer to the body.
+    loop->help(0);
+  }
+  loop->finish();
+}
+
+}  // namespace winnow

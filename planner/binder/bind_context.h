@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "planner/plan.h"
+
+namespace winnow {
+
+/// All that one statement is bound against.
+struct BindContext {
+  const Snapshot& snapshot;
+  const FunctionContext& functions;
+  /// The view of the schema `system` with this name. The binder gives its columns their ids.
+  std::function<std::optional<plan::SystemView>(std::string_view name)> find_system_view;
+
+  /// Absent while the statement is only described. Otherwise they enter the plan as constants, so
+  /// whatever a literal can prune, a parameter can.
+  std::optional<std::span<const Value>> parameter_values;
+  /// While describing: as declared, and then as inferred from use.
+  std::vector<Type> parameter_types;
+
+  uint32_t variable_count = 0;
+
+  Variable make_variable(Type type, std::string name) {
+    return {variable_count++, type, std::move(name)};
+  }
+};
+
+}  // namespace winnow

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+
+#include "functions/casts.h"
+#include "planner/rules/rules.h"
+
+namespace winnow::rules {
+namespace {
+
+using Kind = Expression::Kind;
+using Bound = PruningCondition::Bound;
+
+constexpr std::string_view kNegated = "it is a negation";
+constexpr std::string_view kComputed = "the column is inside an expression";
+constexpr std::string_view kNoConstant = "it does not compare a column with constants";
+constexpr std::string_view kInexact = "a constant has no exact counterpart in the column's type";
+constexpr std::string_view kRange = "a range is checked against minima and maxima alone";
+
+/// The value of `type` that is nearest to `constant`, which is not NULL. Whatever equals the
+/// constant equals that, and whatever lies beyond the constant lies at or beyond that.
+std::optional<Value> to_column_type(const Value& constant, Type type) {
+  if (constant.type() == type) {
+    return constant;
+  }
+  std::optional<int64_t> nearest;
+  if (constant.type() == kNumeric) {
+    nearest = constant.as<Decimal>().to_int64();
+  } else if (constant.type() != kDouble) {
+    nearest = constant.as<int64_t>();
+  } else if (std::abs(constant.as<double>()) < 0x1p53) {
+    // Beyond that, several integers become the same double.
+    nearest = std::llrint(constant.as<double>());
+  }
+  return nearest ? std::optional(Value::of(type, *nearest)) : std::nullopt;
+}
+
+/// Finds a condition that is true wherever a predicate is. Where it can find none that is of use,
+/// it gives the one that is always true, and notes why.
+class KeyExtractor {
+ public:
+  KeyExtractor(plan::Scan& scan, const FunctionContext& context) : scan_(scan), context_(context) {}
+
+  std::vector<PruningCondition> extract_each(const Expressions& predicates) {
+    std::vector<PruningCondition> conditions;
+    conditions.reserve(predicates.size());
+    for (const ExpressionPointer& predicate : predicates) {
+      conditions.push_back(extract(predicate));
+    }
+    return conditions;
+  }
+
+ private:
+  PruningCondition extract(const ExpressionPointer& predicate) {
+    switch (predicate->kind) {
+      case Kind::kAnd:
+        return PruningCondition::all_of(extract_each(predicate->arguments));
+      case Kind::kOr:
+        return extract_alternatives(predicate);
+      case Kind::kConstant:
+        return predicate->value == Value::boolean(true) ? PruningCondition() : nothing();
+      case Kind::kInSet:
+        return extract_set(predicate);
+      case Kind::kCall:
+        return extract_call(predicate);
+      default:
+        return give_up(predicate, kNoConstant);
+    }
+  }
+
+  PruningCondition extract_alternatives(const ExpressionPointer& predicate) {
+    PruningCondition condition = PruningCondition::any_of(extract_each(predicate->arguments));
+    return condition.prunes_nothing()
+               ? give_up(predicate, "one side of the OR may be true anywhere")
+               : std::move(condition);
+  }
+
+  PruningCondition extract_set(const ExpressionPointer& predicate) {
+    const ColumnSchema* column = find_column(*predicate->arguments.front());
+    if (!column) {
+      return give_up(predicate, kComputed);
+    }
+    const Vector& members = predicate->set->members();
+    std::vector<Value> constants;
+    for (size_t member = 0; member < members.size(); ++member) {
+      if (!members.is_null(member)) {
+        constants.push_back(members.value_at(member));
+      }
+    }
+    return keys_of(predicate, *column, std::move(constants));
+  }
+
+  PruningCondition extract_call(const ExpressionPointer& predicate) {
+    const std::string_view name = predicate->function->name;
+    if (name == "not" || name == "<>" || name == "is false" || name.starts_with('!')) {
+      return give_up(predicate, kNegated);
+    }
+    if (name == "is true") {
+      return extract(predicate->arguments.front());
+    }
+    if (name == "is null") {
+      const ColumnSchema* column = find_column(*predicate->arguments.front());
+      return column ? PruningCondition::of_null(*column) : give_up(predicate, kComputed);
+    }
+    if (name == "=" || name == "is not distinct from" || name == "<" || name == "<=" ||
+        name == ">" || name == ">=") {
+      return extract_comparison(predicate, name);
+    }
+    return give_up(predicate, "only equality and IN have keys");
+  }
+
+  PruningCondition extract_comparison(const ExpressionPointer& predicate, std::string_view name) {
+    const bool column_first = predicate->arguments[1]->kind == Kind::kConstant;
+    const Expression& other = *predicate->arguments[column_first ? 1 : 0];
+    if (other.kind != Kind::kConstant) {
+      return give_up(predicate, kNoConstant);
+    }
+    const ColumnSchema* column = find_column(*predicate->arguments[column_first ? 0 : 1]);
+    if (!column) {
+      return give_up(predicate, kComputed);
+    }
+
+    const Value& constant = other.value;
+    if (constant.is_null()) {
+      return name == "is not distinct from" ? PruningCondition::of_null(*column) : nothing();
+    }
+    if (name == "=" || name == "is not distinct from") {
+      return keys_of(predicate, *column, {constant});
+    }
+
+    const std::optional<Value> limit = to_column_type(constant, column->type);
+    if (!limit) {
+      return give_up(predicate, kInexact);
+    }
+    note(predicate, kRange);
+    const bool rounded = constant.type().physical() != column->type.physical();
+    const Bound bound{*limit, name.ends_with('=') || rounded};
+    return name.starts_with('>') == column_first
+               ? PruningCondition::of_range(*column, bound, std::nullopt)
+               : PruningCondition::of_range(*column, std::nullopt, bound);
+  }
+
+  PruningCondition keys_of(const ExpressionPointer& predicate, const ColumnSchema& column,
+                           std::vector<Value> constants) {
+    for (Value& constant : constants) {
+      std::optional<Value> key = to_column_type(constant, column.type);
+      if (!key) {
+        return give_up(predicate, kInexact);
+      }
+      constant = *std::move(key);
+    }
+    if (!column.indexed && column.id != kPartitionIdColumnId) {
+      note(predicate, is_indexable(column.type) ? "the column is NOT INDEXED"
+                                                : "columns of its type are not indexed");
+    }
+    return PruningCondition::of_keys(column, std::move(constants));
+  }
+
+  /// Sees through the casts that keep order and that to_column_type can undo.
+  const ColumnSchema* find_column(const Expression& expression) const {
+    const Expression* inner = &expression;
+    if (expression.calls(kCastName)) {
+      inner = expression.arguments.front().get();
+      const bool widens = inner->type.is_integer() &&
+                          can_cast(inner->type, expression.type, CastContext::kImplicit);
+      const bool same_instant =
+          inner->type.is_time() && expression.type.is_time() && context_.time_zone.name() == "UTC";
+      if (!widens && !same_instant) {
+        return nullptr;
+      }
+    }
+    const auto found = std::ranges::find_if(scan_.columns, [&](const plan::Scan::Column& column) {
+      return inner->kind == Kind::kColumn && column.variable.id == inner->number;
+    });
+    return found == scan_.columns.end() ? nullptr : &found->schema;
+  }
+
+  static PruningCondition nothing() { return PruningCondition::any_of({}); }
+
+  void note(const ExpressionPointer& predicate, std::string_view reason) {
+    scan_.obstacles.push_back({predicate, std::string(reason)});
+  }
+
+  PruningCondition give_up(const ExpressionPointer& predicate, std::string_view reason) {
+    note(predicate, reason);
+    return {};
+  }
+
+  plan::Scan& scan_;
+  const FunctionContext& context_;
+};
+
+}  // namespace
+
+void extract_keys(PlanNode& plan, const FunctionContext& context) {
+  plan.for_each_node([&](PlanNode& node) {
+    if (auto* scan = node.as<plan::Scan>()) {
+      scan->condition =
+          PruningCondition::all_of(KeyExtractor(*scan, context).extract_each(scan->filters));
+    }
+  });
+}
+
+}  // namespace winnow::rules

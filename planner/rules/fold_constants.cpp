@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "core/error.h"
+#include "functions/expression/evaluator.h"
+#include "planner/rules/rules.h"
+
+namespace winnow::rules {
+namespace {
+
+using Kind = Expression::Kind;
+
+bool is_constant(const ExpressionPointer& expression) {
+  return expression->kind == Kind::kConstant;
+}
+
+/// The evaluator would make a vector of each element, and lists can be long.
+Value fold_array(const Expression& array) {
+  std::vector<Value> elements(array.arguments.size());
+  std::ranges::transform(array.arguments, elements.begin(), &Expression::value);
+  return Value::array(array.type.element(), elements);
+}
+
+/// `guarded` means that the expression may never be reached, so it must not fail ahead of time.
+ExpressionPointer fold(const ExpressionPointer& original, bool guarded,
+                       const FunctionContext& context) {
+  if (is_constant(original) || original->kind == Kind::kColumn) {
+    return original;
+  }
+  const bool guards = guarded || original->kind == Kind::kCase ||
+                      original->kind == Kind::kCoalesce || original->kind == Kind::kAnd ||
+                      original->kind == Kind::kOr;
+  ExpressionPointer folded = rewrite_arguments(
+      original, [&](const ExpressionPointer& argument) { return fold(argument, guards, context); });
+  const Expressions& arguments = folded->arguments;
+
+  if (folded->kind == Kind::kArray && std::ranges::all_of(arguments, is_constant)) {
+    return make_constant(fold_array(*folded));
+  }
+  if (!folded->reads_columns && !folded->is_volatile) {
+    try {
+      return make_constant(evaluate_constant(*folded, context));
+    } catch (const Error&) {
+      if (!guarded) {
+        throw;
+      }
+      return folded;
+    }
+  }
+  if (folded->kind == Kind::kAny && folded->function->name == "=" && is_constant(arguments[1])) {
+    const Value& array = arguments[1]->value;
+    return array.is_null() ? make_constant(Value(kBoolean)) : make_in_set(arguments[0], array);
+  }
+  return folded;
+}
+
+}  // namespace
+
+void fold_constants(PlanNode& plan, const FunctionContext& context) {
+  plan.for_each_node([&](PlanNode& node) {
+    node.for_each_expression(
+        [&](ExpressionPointer& expression) { expression = fold(expression, false, context); });
+  });
+}
+
+}  // namespace winnow::rules

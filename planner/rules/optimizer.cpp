@@ -1,0 +1,66 @@
+#include "planner/rules/optimizer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "planner/rules/rules.h"
+
+namespace winnow {
+namespace {
+
+struct Rule {
+  std::string_view name;
+  void (*apply)(PlanNode&, const FunctionContext&);
+};
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"fold_constants", rules::fold_constants},
+    {"push_filters", rules::push_filters},
+    {"extract_keys", rules::extract_keys},
+    {"limit_sorts", rules::limit_sorts},
+    {"prune_columns", rules::prune_columns},
+});
+
+}  // namespace
+
+void optimize(PlanNode& plan, const FunctionContext& context, RuleSet disabled) {
+  for (size_t position = 0; position < kRules.size(); ++position) {
+    if (!disabled.contains(position)) {
+      kRules[position].apply(plan, context);
+    }
+  }
+}
+
+RuleSet RuleSet::parse(std::string_view names) {
+  RuleSet set;
+  while (!trim(names).empty()) {
+    const size_t comma = std::min(names.find(','), names.size());
+    const std::string_view name = trim(names.substr(0, comma));
+    names.remove_prefix(std::min(comma + 1, names.size()));
+
+    const auto* rule = std::ranges::find(kRules, name, &Rule::name);
+    if (name == "all") {
+      set.bits_ = ~uint32_t{0};
+    } else if (rule != kRules.end()) {
+      set.bits_ |= 1U << (rule - kRules.begin());
+    } else {
+      throw Error(sqlstate::kInvalidParameterValue, "there is no rule {}", quote_for_message(name))
+          .with_hint(fmt::format("The rules are {}.", parse("all").format()));
+    }
+  }
+  return set;
+}
+
+std::string RuleSet::format() const {
+  std::string names;
+  for (size_t position = 0; position < kRules.size(); ++position) {
+    if (contains(position)) {
+      names.append(names.empty() ? "" : ", ").append(kRules[position].name);
+    }
+  }
+  return names;
+}
+
+}  // namespace winnow
