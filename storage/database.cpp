@@ -110,11 +110,9 @@ void Database::remove_orphans() {
       live.insert(table->partitions[position]->id());
     }
   }
-  for (const std::string& name : files_->list(std::string(kPartitionsFolder))) {
-    if (const auto id = parse_partition_folder(name); id && !live.contains(*id)) {
-      spdlog::info("removing partition {}, which no table has", *id);
-      files_->remove(PartitionPaths(*id).folder);
-    }
+  for (const PartitionId orphan : find_orphans(*files_, live)) {
+    spdlog::info("removing partition {}, which no table has", orphan);
+    files_->remove(PartitionPaths(orphan).folder);
   }
 }
 

@@ -18,8 +18,14 @@ class Transaction {
   /// The tables as the transaction sees them.
   const std::shared_ptr<const Snapshot>& view() const { return view_; }
 
+  /// Moves the view up to the newest commit. Throws where a pending change no longer fits.
+  void refresh();
+
   /// Throws, and changes nothing, where `change` does not fit the view.
   void apply(Change change);
+  /// Applies the change that makes the table, and returns its schema.
+  std::shared_ptr<const TableSchema> create_table(const TableDefinition& definition,
+                                                  bool may_join_existing);
   /// Durable and visible on return. The transaction is spent, whatever the outcome.
   void commit();
 

@@ -11,6 +11,8 @@
 
 namespace winnow {
 
+class TableWriter;
+
 /// What all sessions share. Thread-safe, and outlives them.
 class Engine {
  public:
@@ -23,6 +25,10 @@ class Engine {
   /// these again: partition_bloom (but for its memory), statement_timeout, max_query_memory,
   /// storage.block_rows and storage.max_partition_rows.
   void replace_settings(const Settings& settings);
+
+  /// A writer under the settings in force, which tells the observer of its partitions.
+  std::unique_ptr<TableWriter> make_writer(const std::shared_ptr<const TableSchema>& schema,
+                                           MemoryAccount& memory);
 
   Database& database() { return *database_; }
   WorkerPool& pool() { return pool_; }

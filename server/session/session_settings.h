@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/settings.h"
+#include "core/error.h"
 #include "core/types/time_zone.h"
 #include "planner/rules/rule_set.h"
 
@@ -23,6 +24,7 @@ class SessionSettings {
   void set_default(std::string_view name, std::string_view value);
   void reset(std::string_view name);
   void reset_all();
+  void set_repeatable_read(bool repeatable) { values_.repeatable_read = repeatable; }
 
   static bool exists(std::string_view name);
   /// Every setting, with "default" or "session" for its source.
@@ -42,7 +44,8 @@ class SessionSettings {
     RuleSet disabled_rules;
     std::string application_name;
     std::string session_authorization = "winnow";
-    int64_t extra_float_digits = 1;
+    std::string extra_float_digits = "1";
+    bool repeatable_read = false;
   };
 
   const Values& values() const { return values_; }
@@ -54,5 +57,8 @@ class SessionSettings {
   Values values_;
   uint64_t version_ = 0;
 };
+
+/// 42704.
+Error no_such_setting(std::string_view name);
 
 }  // namespace winnow

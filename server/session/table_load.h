@@ -10,7 +10,6 @@
 
 namespace winnow {
 
-class TableWriter;
 class Transaction;
 
 /// Rows on their way into one table, which land in one commit or, if the load is destroyed before
@@ -29,7 +28,7 @@ class TableLoad {
   void create_table(const TableDefinition& definition);
 
   /// `rows` has the schema's columns, in their order. NOT NULL is checked, without line numbers.
-  void append(Batch rows);
+  void append(const Batch& rows);
   /// Returns the number of rows, once they are durable and visible.
   uint64_t commit();
 
@@ -39,7 +38,6 @@ class TableLoad {
   bool replace_;
   std::unique_ptr<Transaction> transaction_;
   std::shared_ptr<const TableSchema> schema_;
-  MemoryAccount memory_;
   std::unique_ptr<TableWriter> writer_;
 };
 

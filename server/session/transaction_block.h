@@ -14,20 +14,25 @@ enum class TransactionStatus : uint8_t { kIdle, kInBlock, kFailed };
 /// Where a session stands between BEGIN and COMMIT, and what a rollback must undo.
 class TransactionBlock {
  public:
+  struct Mode {
+    bool read_only = false;
+    bool repeatable_read = false;  ///< One snapshot for all statements, and not one for each.
+  };
+
   TransactionBlock(Database& database, const Settings& settings);
 
   TransactionStatus status() const { return status_; }
-  bool is_read_only() const { return read_only_; }
+  bool is_read_only() const { return mode_.read_only; }
   /// When the transaction began, in microseconds since 1970: the value of now().
   int64_t start_time();
 
-  /// The open transaction. The first call starts one, on the newest snapshot.
-  const std::shared_ptr<Transaction>& transaction();
+  /// The open transaction, which the first call starts. Its view is as new as the mode allows.
+  Transaction& transaction();
   SessionSettings& settings() { return settings_; }
   /// The same, for a change that a rollback undoes.
   SessionSettings& settings_for_update();
 
-  void begin(bool read_only);
+  void begin(Mode mode);
   /// Both leave the session idle, even where commit throws.
   void commit();
   void roll_back();
@@ -37,9 +42,9 @@ class TransactionBlock {
  private:
   Database& database_;
   TransactionStatus status_ = TransactionStatus::kIdle;
-  bool read_only_ = false;
+  Mode mode_;
   std::optional<int64_t> start_time_;
-  std::shared_ptr<Transaction> transaction_;
+  std::unique_ptr<Transaction> transaction_;
   SessionSettings settings_;
   std::optional<SessionSettings::Values> saved_settings_;
 };

@@ -217,4 +217,23 @@ Manifest Manifest::decode(std::string_view& file) {
   return manifest;
 }
 
+Manifest Manifest::decode_whole(std::string_view file) {
+  Manifest manifest = decode(file);
+  for (const StoredKeys& keys : manifest.keys) {
+    if (keys.filter) {
+      take_filter_bits(file, *keys.filter);
+    }
+  }
+  require_intact(file.empty(), "it goes on too long");
+  return manifest;
+}
+
+std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter) {
+  const std::string_view taken = bits.substr(0, filter.shape.bytes);
+  bits.remove_prefix(taken.size());
+  require_intact(taken.size() == filter.shape.bytes, "a filter is cut short");
+  require_intact(checksum(taken, 0) == filter.checksum, "a filter's checksum does not match");
+  return taken;
+}
+
 }  // namespace winnow

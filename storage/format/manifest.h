@@ -92,6 +92,11 @@ struct Manifest {
   std::string encode() const;
   /// Leaves in `file` the bytes that follow: the filters.
   static Manifest decode(std::string_view& file);
+  /// The same, but it also requires that the filters are sound, and that nothing follows them.
+  static Manifest decode_whole(std::string_view file);
 };
+
+/// Takes the next filter's bytes off the front of `bits`, or throws if they are damaged.
+std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter);
 
 }  // namespace winnow

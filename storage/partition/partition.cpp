@@ -57,12 +57,14 @@ void Partition::load_filters(std::string_view bits) {
   }
 }
 
-std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter) {
-  const std::string_view taken = bits.substr(0, filter.shape.bytes);
-  bits.remove_prefix(taken.size());
-  require_intact(taken.size() == filter.shape.bytes, "a filter is cut short");
-  require_intact(checksum(taken, 0) == filter.checksum, "a filter's checksum does not match");
-  return taken;
+std::vector<PartitionId> find_orphans(FileStore& files, const std::set<PartitionId>& live) {
+  std::vector<PartitionId> orphans;
+  for (const std::string& name : files.list(std::string(kPartitionsFolder))) {
+    if (const auto id = parse_partition_folder(name); id && !live.contains(*id)) {
+      orphans.push_back(*id);
+    }
+  }
+  return orphans;
 }
 
 PartitionRecord record_of(const Manifest& manifest) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "core/sketch/blocked_bloom.h"
@@ -61,8 +62,8 @@ class Partition {
   mutable std::atomic<bool> disposable_ = false;
 };
 
-/// Takes the next filter's bytes off the front of `bits`, or throws if they are damaged.
-std::string_view take_filter_bits(std::string_view& bits, const StoredFilter& filter);
+/// The partitions that have folders and are not among `live`.
+std::vector<PartitionId> find_orphans(FileStore& files, const std::set<PartitionId>& live);
 
 /// The catalog's row for the partition that `manifest` describes.
 PartitionRecord record_of(const Manifest& manifest);

@@ -29,15 +29,6 @@ void add_keys(const Vector& column, DistinctSketch& sketch) {
   }
 }
 
-Batch slice(const Batch& batch, size_t first, size_t count) {
-  if (count == batch.row_count) {
-    return batch;
-  }
-  Selection rows(count);
-  std::iota(rows.begin(), rows.end(), static_cast<uint32_t>(first));
-  return batch.take(rows);
-}
-
 }  // namespace
 
 PartitionCutter::PartitionCutter(const TableSchema& schema, const PartitionOptions& options,
@@ -53,7 +44,7 @@ PartitionCutter::PartitionCutter(const TableSchema& schema, const PartitionOptio
 std::vector<std::vector<Batch>> PartitionCutter::append(const Batch& rows) {
   std::vector<std::vector<Batch>> full;
   for (size_t next = 0; next < rows.row_count;) {
-    Batch step = slice(rows, next, std::min(rows_in_next_step(), rows.row_count - next));
+    Batch step = rows.slice(next, std::min(rows_in_next_step(), rows.row_count - next));
     if (rows_ >= kMinRowsForFilters && would_overfill_a_filter(step)) {
       full.push_back(finish());
       continue;

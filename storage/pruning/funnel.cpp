@@ -283,7 +283,6 @@ std::vector<Candidate> Funnel::prune(const PartitionList& partitions, size_t fir
   }
   counters.probe_nanoseconds +=
       std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
-  counters.partitions_total += end - first;
   return pass.finish();
 }
 

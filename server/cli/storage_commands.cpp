@@ -1,0 +1,108 @@
+#include "server/cli/storage_commands.h"
+
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "core/text_form.h"
+#include "server/json.h"
+#include "server/printable.h"
+#include "storage/files/local_file_store.h"
+#include "storage/partition/partition.h"
+#include "storage/verification.h"
+
+namespace winnow {
+namespace {
+
+std::string json_string(std::string_view text) {
+  std::string quoted;
+  append_json_string(text, quoted);
+  return quoted;
+}
+
+std::string json_bound(const Value& bound) {
+  return bound.is_null() ? "null" : json_string(format_value(bound, TimeZone()));
+}
+
+std::string describe_keys(const StoredKeys& keys) {
+  std::string filter = "null";
+  if (keys.filter) {
+    const FilterShape& shape = keys.filter->shape;
+    filter = fmt::format(
+        R"({{"bytes": {}, "hash_funcs": {}, "expected_false_rate": {:.6g}, "capped": {}}})",
+        shape.bytes, shape.hash_funcs, shape.expected_false_rate, shape.capped);
+  }
+  return fmt::format(
+      R"({{"kind": "{}", "distinct_values": {}, "index_pages": {}, "index_bytes": {}, "filter": {}}})",
+      name_of(keys.kind), keys.key_count, keys.page_count(),
+      keys.page_offsets.back() - keys.page_offsets.front(), filter);
+}
+
+std::string describe_column(const Manifest& manifest, const StoredColumn& column) {
+  std::vector<std::string> keys;
+  for (const StoredKeys& stored : manifest.keys) {
+    if (stored.column == column.id) {
+      keys.push_back(describe_keys(stored));
+    }
+  }
+  return fmt::format(
+      R"(    {{"id": {}, "name": {}, "type": "{}", "nulls": {}, "distinct_values": {},
+     "min": {}, "max": {},
+     "dictionary_size": {}, "data_bytes": {},
+     "keys": [{}]}})",
+      column.id, json_string(column.name), column.type.name(), column.null_count,
+      column.distinct_count, json_bound(column.min), json_bound(column.max), column.dictionary_size,
+      column.offsets.back() - column.offsets.front(), fmt::join(keys, ", "));
+}
+
+std::string describe_partition(const Manifest& manifest) {
+  std::vector<std::string> columns;
+  columns.reserve(manifest.columns.size());
+  for (const StoredColumn& column : manifest.columns) {
+    columns.push_back(describe_column(manifest, column));
+  }
+  const PartitionRecord record = record_of(manifest);
+  const StoredColumn* time = manifest.find_column(manifest.time_column.value_or(0));
+  return fmt::format(R"({{
+  "partition_id": {}, "format_version": {}, "hash_function": "{}",
+  "row_count": {}, "block_rows": {}, "blocks": {}, "time_column": {},
+  "manifest_bytes": {}, "index_bytes": {}, "data_bytes": {},
+  "columns": [
+{}
+  ]
+}})",
+                     record.id, record.format_version, kKeyHashName, record.row_count,
+                     manifest.block_rows, manifest.block_count(),
+                     time ? json_string(time->name) : "null", record.manifest_bytes,
+                     record.index_bytes, record.data_bytes, fmt::join(columns, ",\n"));
+}
+
+}  // namespace
+
+int run_inspect(const std::string& path) {
+  const std::filesystem::path given = path;
+  const PartitionPaths paths(given.extension() == ".hdx" ? (given.parent_path() / ".").string()
+                                                         : path);
+  const std::string file = read_whole(*open_local_file_store("", 1), paths.manifest);
+  const Manifest manifest =
+      reading_file(paths.manifest, [&] { return Manifest::decode_whole(file); });
+  fmt::print("{}\n", describe_partition(manifest));
+  return 0;
+}
+
+int run_check(const std::string& data_dir) {
+  const VerificationReport report = verify_data_folder(data_dir);
+  for (const std::string& fault : report.faults) {
+    fmt::print("DAMAGE: {}\n", printable(fault));
+  }
+  for (const std::string& orphan : report.orphans) {
+    fmt::print("note: no table has {}; it is being written, or the next start removes it\n",
+               orphan);
+  }
+  fmt::print("{}: tables {}, partitions {}, rows {}, bytes {}, faults {}\n",
+             report.faults.empty() ? "ok" : "DAMAGED", report.tables, report.partitions,
+             report.rows, report.bytes, report.faults.size());
+  return report.faults.empty() ? 0 : 1;
+}
+
+}  // namespace winnow

@@ -1,0 +1,62 @@
+#include "server/session/session.h"
+
+#include "parser/parser.h"
+#include "server/session/statement_runner.h"
+
+namespace winnow {
+namespace {
+
+/// Counts a statement that fails before it has a portal to report it.
+template <typename Step>
+auto reporting_errors(Observer* observer, Step step) {
+  try {
+    return step();
+  } catch (...) {
+    const Error error = current_error();
+    if (observer) {
+      observer->statement_ended({}, &error);
+    }
+    throw Error(error);
+  }
+}
+
+}  // namespace
+
+Session::Session(Engine& engine) : engine_(engine), block_(engine.database(), *engine.settings()) {}
+
+std::vector<PreparedStatement> Session::prepare(std::string_view sql) {
+  return reporting_errors(engine_.observer(), [&] {
+    std::vector<PreparedStatement> prepared;
+    for (ast::Statement& statement : parse_sql(sql)) {
+      prepared.push_back(std::make_shared<ast::Statement>(std::move(statement)));
+    }
+    return prepared;
+  });
+}
+
+Description Session::describe(const PreparedStatement& statement,
+                              std::span<const Type> declared_types) {
+  return reporting_errors(engine_.observer(), [&] {
+    const StatementRunner runner(*this, statement, declared_types, std::nullopt);
+    return Description{runner.parameter_types(), runner.columns()};
+  });
+}
+
+std::unique_ptr<Portal> Session::bind(const PreparedStatement& statement,
+                                      std::vector<Value> parameters) {
+  return reporting_errors(engine_.observer(), [&] {
+    return std::make_unique<StatementRunner>(*this, statement, std::span<const Type>(), parameters);
+  });
+}
+
+void Session::sync() {
+  if (block_.status() == TransactionStatus::kIdle) {
+    block_.commit();
+  }
+}
+
+void Session::fail() {
+  block_.fail();
+}
+
+}  // namespace winnow

@@ -1,0 +1,211 @@
+#include "server/session/system_views.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "core/vector/vector_builder.h"
+#include "storage/partition/partition.h"
+
+namespace winnow {
+namespace {
+
+/// Collects a view's rows from plain C++ values.
+class RowWriter {
+ public:
+  explicit RowWriter(std::span<const Variable> columns) {
+    for (const Variable& column : columns) {
+      builders_.emplace_back(column.type);
+    }
+  }
+
+  template <typename... Cells>
+  void add(const Cells&... cells) {
+    WINNOW_CHECK(sizeof...(cells) == builders_.size());
+    auto builder = builders_.begin();
+    (put(*builder++, cells), ...);
+  }
+
+  Batch finish() {
+    Batch rows{.columns = {}, .row_count = builders_.front().size()};
+    for (VectorBuilder& builder : builders_) {
+      rows.columns.push_back(builder.finish());
+    }
+    return rows;
+  }
+
+ private:
+  template <typename T>
+  static void put(VectorBuilder& builder, const T& cell) {
+    if constexpr (requires { cell.has_value(); }) {
+      cell ? put(builder, *cell) : builder.append_null();
+    } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
+      builder.append(cell);
+    } else if constexpr (std::is_integral_v<T>) {
+      builder.append(static_cast<int64_t>(cell));
+    } else {
+      builder.append(std::string_view(cell));
+    }
+  }
+
+  std::vector<VectorBuilder> builders_;
+};
+
+template <typename Visitor>
+void for_each_partition(const Snapshot& snapshot, Visitor visit) {
+  for (const auto& [name, table] : snapshot.tables) {
+    for (size_t position = 0; position < table->partitions.size(); ++position) {
+      visit(*table->schema, *table->partitions[position]);
+    }
+  }
+}
+
+void list_tables(const SystemState& state, RowWriter& rows) {
+  for (const auto& [name, table] : state.snapshot->tables) {
+    uint64_t row_count = 0;
+    uint64_t bytes = 0;
+    for (size_t position = 0; position < table->partitions.size(); ++position) {
+      const PartitionRecord& record = table->partitions[position]->record();
+      row_count += record.row_count;
+      bytes += record.manifest_bytes + record.index_bytes + record.data_bytes;
+    }
+    rows.add(name, table->partitions.size(), row_count, bytes, table->schema->false_rate_pct);
+  }
+}
+
+void list_columns(const SystemState& state, RowWriter& rows) {
+  for (const auto& [name, table] : state.snapshot->tables) {
+    size_t position = 0;
+    for (const ColumnSchema& column : table->schema->columns) {
+      rows.add(name, ++position, column.name, column.type.name(), column.indexed, column.not_null,
+               column.id == table->schema->time_column);
+    }
+  }
+}
+
+void list_partitions(const SystemState& state, RowWriter& rows) {
+  for_each_partition(*state.snapshot, [&](const TableSchema& table, const Partition& partition) {
+    const PartitionRecord& record = partition.record();
+    const auto fault =
+        partition.fault() ? std::optional(partition.fault()->message()) : std::nullopt;
+    rows.add(table.name, record.id, partition.paths().folder, record.format_version,
+             record.row_count, 0, record.min_time, record.max_time, record.manifest_bytes,
+             record.index_bytes, record.data_bytes, fault);
+  });
+}
+
+void list_filters(const SystemState& state, RowWriter& rows) {
+  for_each_partition(*state.snapshot, [&](const TableSchema& table, const Partition& partition) {
+    if (partition.fault()) {
+      return;
+    }
+    for (const StoredKeys& keys : partition.manifest().keys) {
+      if (const auto position = table.position_of(keys.column); position && keys.filter) {
+        const FilterShape& shape = keys.filter->shape;
+        rows.add(table.name, partition.id(), table.columns[*position].name, name_of(keys.kind),
+                 keys.key_count, shape.bytes, shape.hash_funcs, shape.expected_false_rate,
+                 shape.capped, partition.filter(keys) != nullptr);
+      }
+    }
+  });
+}
+
+void list_settings(const SystemState& state, RowWriter& rows) {
+  for (const SettingInForce& setting : state.settings) {
+    rows.add(setting.name, setting.value, setting.source, setting.description);
+  }
+}
+
+struct View {
+  std::string_view name;
+  std::vector<std::pair<const char*, Type>> columns;
+  void (*list)(const SystemState&, RowWriter&);
+};
+
+const std::vector<View>& views() {
+  static const std::vector<View> all = {
+      {"tables",
+       {{"table_name", kText},
+        {"partitions", kBigInt},
+        {"row_count", kBigInt},
+        {"bytes", kBigInt},
+        {"false_rate_pct", kDouble}},
+       list_tables},
+      {"columns",
+       {{"table_name", kText},
+        {"position", kInteger},
+        {"column_name", kText},
+        {"type", kText},
+        {"indexed", kBoolean},
+        {"not_null", kBoolean},
+        {"is_time_column", kBoolean}},
+       list_columns},
+      {"partitions",
+       {{"table_name", kText},
+        {"partition_id", kBigInt},
+        {"path", kText},
+        {"format_version", kInteger},
+        {"row_count", kBigInt},
+        {"deleted_rows", kBigInt},
+        {"min_time", kTimestampTz},
+        {"max_time", kTimestampTz},
+        {"manifest_bytes", kBigInt},
+        {"index_bytes", kBigInt},
+        {"data_bytes", kBigInt},
+        {"fault", kText}},
+       list_partitions},
+      {"bloom_filters",
+       {{"table_name", kText},
+        {"partition_id", kBigInt},
+        {"column_name", kText},
+        {"kind", kText},
+        {"distinct_values", kBigInt},
+        {"bytes", kBigInt},
+        {"hash_funcs", kInteger},
+        {"expected_false_rate", kDouble},
+        {"capped", kBoolean},
+        {"in_memory", kBoolean}},
+       list_filters},
+      {"settings",
+       {{"name", kText}, {"value", kText}, {"source", kText}, {"description", kText}},
+       list_settings},
+  };
+  return all;
+}
+
+}  // namespace
+
+std::optional<plan::SystemView> find_system_view(std::string_view name, SystemState state) {
+  const auto view = std::ranges::find(views(), name, &View::name);
+  if (view == views().end()) {
+    return std::nullopt;
+  }
+  std::vector<Variable> columns;
+  for (const auto& [column_name, type] : view->columns) {
+    columns.push_back({0, type, column_name});
+  }
+  return plan::SystemView{std::string(name), columns,
+                          [columns, list = view->list, state = std::move(state)] {
+                            RowWriter rows(columns);
+                            list(state, rows);
+                            return rows.finish();
+                          }};
+}
+
+std::vector<SettingInForce> settings_in_force(const Settings& server,
+                                              const SessionSettings& session) {
+  std::vector<SettingInForce> settings = server.in_force;
+  for (SettingInForce& own : session.list()) {
+    const auto shared = std::ranges::find(settings, own.name, &SettingInForce::name);
+    if (shared == settings.end()) {
+      settings.push_back(std::move(own));
+    } else if (shared->value != own.value) {
+      shared->value = own.value;
+      shared->source = "session";
+    }
+  }
+  std::ranges::sort(settings, {},
+                    [](const SettingInForce& setting) { return to_lower(setting.name); });
+  return settings;
+}
+
+}  // namespace winnow

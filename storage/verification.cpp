@@ -1,0 +1,182 @@
+#include "storage/verification.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "storage/catalog/sqlite_catalog.h"
+#include "storage/encoding/bytes.h"
+#include "storage/files/local_file_store.h"
+#include "storage/format/key_index.h"
+#include "storage/partition/block_reader.h"
+
+namespace winnow {
+namespace {
+
+/// A key, and a block that holds it.
+using Occurrence = std::pair<KeyHash, uint32_t>;
+
+class PartitionVerifier {
+ public:
+  PartitionVerifier(const Partition& partition, const TableSchema& table)
+      : partition_(partition),
+        paths_(partition.paths()),
+        manifest_(partition.manifest()),
+        table_(table),
+        files_(partition.store().files) {}
+
+  void verify_manifest() const {
+    const std::string file = read_whole(files_, paths_.manifest);
+    reading_file(paths_.manifest, [&] {
+      require_intact(record_of(Manifest::decode_whole(file)) == partition_.record(),
+                     "it disagrees with the catalog");
+    });
+  }
+
+  void verify_data_and_index() const {
+    read_checked(paths_.data, kDataFile, partition_.record().data_bytes);
+    const std::string index =
+        read_checked(paths_.index, kIndexFile, partition_.record().index_bytes);
+    for (const ColumnSchema& column : table_.columns) {
+      std::vector<Occurrence> occurrences = read_column(column);
+      if (const StoredKeys* keys = manifest_.find_keys(column.id, KeyKind::kValue)) {
+        std::ranges::sort(occurrences);
+        reading_file(paths_.index, [&] { verify_index(*keys, index, occurrences); });
+        reading_file(paths_.manifest, [&] { verify_filter(*keys, occurrences); });
+      }
+    }
+  }
+
+ private:
+  std::string read_checked(const std::string& path, const FileKind& kind, uint64_t size) const {
+    std::string file = read_whole(files_, path);
+    reading_file(path, [&] {
+      FileHeader::decode(file, kind);
+      require_intact(file.starts_with(manifest_.header.encode(kind)), "it is another partition's");
+      require_intact(file.size() == size,
+                     file.size() < size ? "it is cut short" : "it goes on too long");
+    });
+    return file;
+  }
+
+  std::vector<Occurrence> read_column(const ColumnSchema& column) const {
+    const StoredColumn* stored = manifest_.find_column(column.id);
+    const Selection blocks = select_all(stored ? manifest_.block_count() : 0);
+    const BlockReader reader(partition_, {&column, 1}, blocks);
+    std::vector<Occurrence> occurrences;
+    for (const uint32_t block : blocks) {
+      const Vector values = reader.decode(0, block, select_all(manifest_.rows_in_block(block)));
+      reading_file(paths_.manifest, [&] {
+        with_physical(column.type,
+                      [&]<typename T>() { note_values<T>(values, *stored, block, occurrences); });
+      });
+    }
+    return occurrences;
+  }
+
+  template <typename T>
+  static void note_values(const Vector& block_values, const StoredColumn& stored, uint32_t block,
+                          std::vector<Occurrence>& occurrences) {
+    const VectorReader<T> values = block_values.reader<T>();
+    for (size_t row = 0; row < block_values.size(); ++row) {
+      if (values.is_null(row)) {
+        require_intact(stored.null_count > 0, "it denies that a column has NULLs");
+        continue;
+      }
+      require_intact(stored.distinct_count > 0 && !is_less(values[row], stored.min.as<T>()) &&
+                         !is_less(stored.max.as<T>(), values[row]),
+                     "a value lies outside its column's bounds");
+      if constexpr (kIsBytes<T> || std::is_same_v<T, int64_t>) {
+        occurrences.emplace_back(hash_key(values[row]), block);
+      }
+    }
+  }
+
+  void verify_index(const StoredKeys& keys, std::string_view file,
+                    std::span<const Occurrence> occurrences) const {
+    std::vector<bool> blocks;
+    auto next = occurrences.begin();
+    for (size_t number = 0; number < keys.page_count(); ++number) {
+      const uint64_t offset = keys.page_offsets[number];
+      const std::string_view page = open_piece(
+          file.substr(offset, keys.page_offsets[number + 1] - offset), partition_.id(), offset);
+      while (next != occurrences.end() && page_of(next->first, keys) == number) {
+        const KeyHash key = next->first;
+        blocks.assign(manifest_.block_count(), false);
+        search_index_page(page, keys, {&key, 1}, blocks);
+        for (; next != occurrences.end() && next->first == key; ++next) {
+          require_intact(blocks[next->second], "it lacks a key that the data has");
+        }
+      }
+    }
+  }
+
+  void verify_filter(const StoredKeys& keys, std::span<const Occurrence> occurrences) const {
+    if (const BlockedBloom* filter = partition_.filter(keys)) {
+      std::vector<KeyHash> hashes(occurrences.size());
+      std::ranges::transform(occurrences, hashes.begin(), &Occurrence::first);
+      std::vector<KeyHash> passed;
+      filter->probe(hashes, passed);
+      require_intact(passed == hashes, "a filter rejects a key that the data has");
+    }
+  }
+
+  const Partition& partition_;
+  const PartitionPaths& paths_;
+  const Manifest& manifest_;
+  const TableSchema& table_;
+  FileStore& files_;
+};
+
+/// A fault in the filters does not hide one in the other files.
+void verify_partition(const Partition& partition, const TableSchema& table,
+                      std::vector<std::string>& faults) {
+  if (partition.fault()) {
+    faults.push_back(partition.fault()->message());
+    return;
+  }
+  const PartitionVerifier verifier(partition, table);
+  for (const auto step :
+       {&PartitionVerifier::verify_manifest, &PartitionVerifier::verify_data_and_index}) {
+    try {
+      (verifier.*step)();
+    } catch (const Error& error) {
+      faults.push_back(error.message());
+    }
+  }
+}
+
+}  // namespace
+
+VerificationReport verify_data_folder(const std::string& data_dir) {
+  const auto catalog = open_sqlite_catalog(data_dir, CatalogAccess::kRead);
+  catalog->verify();
+  const CatalogState state = catalog->load(catalog->last_commit_number());
+
+  Settings settings;
+  settings.partition_bloom.max_memory_bytes = std::numeric_limits<size_t>::max();
+  const auto files = open_local_file_store(data_dir, settings.storage.max_open_files);
+  PartitionStore store(*files, settings);
+
+  VerificationReport report;
+  report.tables = state.tables.size();
+  std::set<PartitionId> live;
+  for (const auto& [table_id, record] : state.partitions) {
+    live.insert(record.id);
+    ++report.partitions;
+    report.rows += record.row_count;
+    report.bytes += record.manifest_bytes + record.index_bytes + record.data_bytes;
+    if (const auto table = std::ranges::find(state.tables, table_id, &TableSchema::id);
+        table != state.tables.end()) {
+      verify_partition(Partition(store, record), *table, report.faults);
+    } else {
+      report.faults.push_back(fmt::format("the catalog has no table for partition {}", record.id));
+    }
+  }
+  for (const PartitionId orphan : find_orphans(*files, live)) {
+    report.orphans.push_back(PartitionPaths(orphan).folder);
+  }
+  return report;
+}
+
+}  // namespace winnow
