@@ -127,7 +127,7 @@ show() {
 }
 
 show_lookup() {
-  local table column value='' condition='' width
+  local table column value='' condition='' width=160
   table=$(quote_name "$1")
   column=$(id_column "$1")
   if [[ -n $column ]]; then
@@ -141,7 +141,9 @@ show_lookup() {
     printf '\nTable %s has no ID with a Bloom filter, so here are its first rows.\n' "$1"
   fi
 
-  width=$(tput cols 2>/dev/null) || width=120
+  if [[ -t 1 ]]; then
+    width=$(tput cols) || width=80
+  fi
   show "$width" "SELECT * FROM $table$condition LIMIT $SHOWN_ROWS"
   show 1000 "EXPLAIN ANALYZE SELECT * FROM $table$condition LIMIT $SHOWN_ROWS"
 }
