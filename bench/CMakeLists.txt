@@ -1,4 +1,11 @@
 # Always defined: it also makes the sample that `./run` loads.
 add_executable(winnow_generate generate.cpp log_generator.cpp)
-target_include_directories(winnow_generate PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(winnow_generate PRIVATE CLI11::CLI11 fmt::fmt)
+
+if(WINNOW_DEVELOPER_TARGETS)
+  find_package(roaring REQUIRED)
+  pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+  add_executable(winnow_encodings encodings.cpp)
+  target_link_libraries(winnow_encodings PRIVATE
+    winnow_server mimalloc PkgConfig::lz4 roaring::roaring zstd::libzstd_shared)
+endif()

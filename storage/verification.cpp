@@ -13,9 +13,6 @@
 namespace winnow {
 namespace {
 
-/// A key, and a block that holds it.
-using Occurrence = std::pair<KeyHash, uint32_t>;
-
 class PartitionVerifier {
  public:
   PartitionVerifier(const Partition& partition, const TableSchema& table)
@@ -38,7 +35,7 @@ class PartitionVerifier {
     const std::string index =
         read_checked(paths_.index, kIndexFile, partition_.record().index_bytes);
     for (const ColumnSchema& column : table_.columns) {
-      std::vector<Occurrence> occurrences = read_column(column);
+      std::vector<KeyOccurrence> occurrences = read_column(column);
       if (const StoredKeys* keys = manifest_.find_keys(column.id, KeyKind::kValue)) {
         std::ranges::sort(occurrences);
         reading_file(paths_.index, [&] { verify_index(*keys, index, occurrences); });
@@ -59,11 +56,11 @@ class PartitionVerifier {
     return file;
   }
 
-  std::vector<Occurrence> read_column(const ColumnSchema& column) const {
+  std::vector<KeyOccurrence> read_column(const ColumnSchema& column) const {
     const StoredColumn* stored = manifest_.find_column(column.id);
     const Selection blocks = select_all(stored ? manifest_.block_count() : 0);
     const BlockReader reader(partition_, {&column, 1}, blocks);
-    std::vector<Occurrence> occurrences;
+    std::vector<KeyOccurrence> occurrences;
     for (const uint32_t block : blocks) {
       const Vector values = reader.decode(0, block, select_all(manifest_.rows_in_block(block)));
       reading_file(paths_.manifest, [&] {
@@ -76,7 +73,7 @@ class PartitionVerifier {
 
   template <typename T>
   static void note_values(const Vector& block_values, const StoredColumn& stored, uint32_t block,
-                          std::vector<Occurrence>& occurrences) {
+                          std::vector<KeyOccurrence>& occurrences) {
     const VectorReader<T> values = block_values.reader<T>();
     for (size_t row = 0; row < block_values.size(); ++row) {
       if (values.is_null(row)) {
@@ -93,28 +90,26 @@ class PartitionVerifier {
   }
 
   void verify_index(const StoredKeys& keys, std::string_view file,
-                    std::span<const Occurrence> occurrences) const {
-    std::vector<bool> blocks;
+                    std::span<const KeyOccurrence> occurrences) const {
     auto next = occurrences.begin();
     for (size_t number = 0; number < keys.page_count(); ++number) {
       const uint64_t offset = keys.page_offsets[number];
       const std::string_view page = open_piece(
           file.substr(offset, keys.page_offsets[number + 1] - offset), partition_.id(), offset);
-      while (next != occurrences.end() && page_of(next->first, keys) == number) {
-        const KeyHash key = next->first;
-        blocks.assign(manifest_.block_count(), false);
-        search_index_page(page, keys, {&key, 1}, blocks);
-        for (; next != occurrences.end() && next->first == key; ++next) {
-          require_intact(blocks[next->second], "it lacks a key that the data has");
-        }
-      }
+      const auto end =
+          std::partition_point(next, occurrences.end(), [&](const KeyOccurrence& occurrence) {
+            return page_of(occurrence.first, keys) == number;
+          });
+      require_intact(index_page_admits(page, keys, {next, end}, manifest_.block_count()),
+                     "it lacks a key that the data has");
+      next = end;
     }
   }
 
-  void verify_filter(const StoredKeys& keys, std::span<const Occurrence> occurrences) const {
+  void verify_filter(const StoredKeys& keys, std::span<const KeyOccurrence> occurrences) const {
     if (const BlockedBloom* filter = partition_.filter(keys)) {
       std::vector<KeyHash> hashes(occurrences.size());
-      std::ranges::transform(occurrences, hashes.begin(), &Occurrence::first);
+      std::ranges::transform(occurrences, hashes.begin(), &KeyOccurrence::first);
       std::vector<KeyHash> passed;
       filter->probe(hashes, passed);
       require_intact(passed == hashes, "a filter rejects a key that the data has");

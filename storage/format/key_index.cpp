@@ -88,6 +88,57 @@ class BlockListCodec {
   int number_bits_;
 };
 
+/// Goes through the entries of a page once, for keys that ascend.
+class PageCursor {
+ public:
+  PageCursor(std::string_view page, const StoredKeys& section, size_t block_count)
+      : PageCursor(ByteReader(page), section, block_count) {}
+
+  uint64_t fingerprint_of(KeyHash key) const { return fingerprint_(key); }
+
+  /// Marks the blocks of every entry that has this fingerprint, and returns whether any has. Keys
+  /// may share a fingerprint, so there may be several; a second call for it finds none.
+  bool find(uint64_t fingerprint, std::vector<bool>& blocks) {
+    while (current_ < fingerprint) {
+      codec_.skip(bits_);
+      advance();
+    }
+    const bool found = current_ == fingerprint;
+    while (current_ == fingerprint) {
+      codec_.mark(bits_, blocks);
+      advance();
+    }
+    return found;
+  }
+
+ private:
+  static constexpr uint64_t kPastTheEnd = ~uint64_t{0};
+
+  PageCursor(ByteReader reader, const StoredKeys& section, size_t block_count)
+      : fingerprint_(section.key_count, section.page_count()),
+        codec_(block_count),
+        remaining_(reader.varint(section.key_count)),
+        bits_(reader.rest()) {
+    advance();
+  }
+
+  void advance() {
+    if (remaining_ == 0) {
+      current_ = kPastTheEnd;
+      return;
+    }
+    --remaining_;
+    current_ += bits_.take_unary() << kGapBits;
+    current_ += bits_.take(kGapBits);
+  }
+
+  Fingerprinter fingerprint_;
+  BlockListCodec codec_;
+  size_t remaining_;
+  BitReader bits_;
+  uint64_t current_ = 0;  ///< Of the entry whose blocks come next in the bits.
+};
+
 /// The blocks of each value, from the values of each block.
 class Postings {
  public:
@@ -181,37 +232,33 @@ size_t page_of(KeyHash key, const StoredKeys& section) {
 
 size_t search_index_page(std::string_view page, const StoredKeys& section,
                          std::span<const KeyHash> keys, std::vector<bool>& blocks) {
-  const Fingerprinter fingerprint(section.key_count, section.page_count());
-  const BlockListCodec codec(blocks.size());
-  ByteReader header(page);
-  const size_t entry_count = header.varint(section.key_count);
-  BitReader bits(header.rest());
-
-  // Both lists may repeat a fingerprint, so a key stays current until an entry has passed it.
+  PageCursor cursor(page, section, blocks.size());
   size_t found = 0;
-  auto key = keys.begin();
-  auto uncounted = keys.begin();
-  uint64_t listed = 0;
-  for (size_t entry = 0; entry < entry_count; ++entry) {
-    listed += bits.take_unary() << kGapBits;
-    listed += bits.take(kGapBits);
-    while (key != keys.end() && fingerprint(*key) < listed) {
-      ++key;
-    }
-    if (key == keys.end()) {
-      break;
-    }
-    if (fingerprint(*key) != listed) {
-      codec.skip(bits);
-      continue;
-    }
-    codec.mark(bits, blocks);
-    for (uncounted = std::max(uncounted, key);
-         uncounted != keys.end() && fingerprint(*uncounted) == listed; ++uncounted) {
+  std::optional<uint64_t> last_found;
+  for (const KeyHash key : keys) {
+    const uint64_t fingerprint = cursor.fingerprint_of(key);
+    if (fingerprint == last_found || cursor.find(fingerprint, blocks)) {
+      last_found = fingerprint;
       ++found;
     }
   }
   return found;
+}
+
+bool index_page_admits(std::string_view page, const StoredKeys& section,
+                       std::span<const KeyOccurrence> occurrences, size_t block_count) {
+  PageCursor cursor(page, section, block_count);
+  std::optional<uint64_t> current;
+  std::vector<bool> blocks;
+  return std::ranges::all_of(occurrences, [&](const KeyOccurrence& occurrence) {
+    if (const uint64_t fingerprint = cursor.fingerprint_of(occurrence.first);
+        fingerprint != current) {
+      current = fingerprint;
+      blocks.assign(block_count, false);
+      cursor.find(fingerprint, blocks);
+    }
+    return static_cast<bool>(blocks[occurrence.second]);
+  });
 }
 
 }  // namespace winnow

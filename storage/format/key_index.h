@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/hash.h"
@@ -25,5 +26,13 @@ size_t page_of(KeyHash key, const StoredKeys& section);
 /// absent key is found about once in 16,000 times.
 size_t search_index_page(std::string_view page, const StoredKeys& section,
                          std::span<const KeyHash> keys, std::vector<bool>& blocks);
+
+/// A key, and a block that holds it.
+using KeyOccurrence = std::pair<KeyHash, uint32_t>;
+
+/// Whether a search of the page would give each of these blocks for its key. They belong on the
+/// page, and ascend.
+bool index_page_admits(std::string_view page, const StoredKeys& section,
+                       std::span<const KeyOccurrence> occurrences, size_t block_count);
 
 }  // namespace winnow

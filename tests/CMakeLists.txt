@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp support/*.cpp)
+add_executable(winnow_tests ${sources})
+target_link_libraries(winnow_tests PRIVATE
+  winnow_server GTest::gmock GTest::gtest_main spdlog::spdlog)
+target_compile_definitions(winnow_tests PRIVATE WINNOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the libraries, and compile much faster unoptimised.
+target_compile_options(winnow_tests PRIVATE -O0)
+
+add_test(NAME sql COMMAND winnow_tests --gtest_brief=1 --gtest_filter=Sql/*)
+add_test(NAME unit COMMAND winnow_tests --gtest_brief=1 --gtest_filter=-Sql/*:PruningProperty*)
+add_test(NAME property COMMAND winnow_tests --gtest_brief=1 --gtest_filter=PruningProperty*)
+add_test(NAME portable_kernels COMMAND winnow_tests --gtest_brief=1 --gtest_filter=Sql/*_defaults)
+set_tests_properties(portable_kernels PROPERTIES ENVIRONMENT WINNOW_PORTABLE_KERNELS=1)
+
+# Debian's Python, which is the one that has Debian's drivers.
+file(GLOB suites CONFIGURE_DEPENDS server/test_*.py)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  string(REPLACE "test_" "server_" name ${name})
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT WINNOW_BINARY=$<TARGET_FILE:winnow>)
+endforeach()
+
+set(check_layers ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.cmake)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DTREE=${PROJECT_SOURCE_DIR} -P ${check_layers})
+
+# The check must itself fail on a tree that breaks the rule.
+set(bad_tree ${CMAKE_CURRENT_BINARY_DIR}/bad_tree)
+file(WRITE ${bad_tree}/storage/upward.h "#include \"core/error.h\"\n#include \"planner/plan.h\"\n")
+add_test(NAME layers_refuse COMMAND ${CMAKE_COMMAND} -DTREE=${bad_tree} -P ${check_layers})
+set_tests_properties(layers_refuse PROPERTIES
+  PASS_REGULAR_EXPRESSION "storage/upward.h may not include planner/plan.h")

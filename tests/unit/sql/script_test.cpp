@@ -1,0 +1,170 @@
+// Runs the scripts in tests/sql. docs/development.md describes their form.
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include <gtest/gtest.h>
+
+#include "storage/verification.h"
+#include "tests/support/test_database.h"
+
+namespace winnow {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Conditions under which every answer must stay the same.
+struct Variant {
+  const char* name;
+  void (*configure)(Settings&) = [](Settings& /*settings*/) {};
+  const char* session_setting = nullptr;
+  const char* value = nullptr;
+  bool restarts = false;
+};
+
+const std::vector<Variant>& variants() {
+  static const std::vector<Variant> all = {
+      {.name = "defaults"},
+      {.name = "without_rules", .session_setting = "disabled_rules", .value = "all"},
+      {.name = "without_folding", .session_setting = "disabled_rules", .value = "fold_constants"},
+      {.name = "without_filters", .session_setting = "partition_bloom_pruning", .value = "off"},
+      {.name = "format_v3",
+       .configure = [](Settings& settings) { settings.partition_bloom.enabled = false; }},
+      {.name = "tiny_blocks",
+       .configure =
+           [](Settings& settings) {
+             settings.storage = {.block_rows = 2,
+                                 .max_partition_rows = 5,
+                                 .max_open_files = 2,
+                                 .dictionary_cache_bytes = 0};
+             settings.threads = 4;
+           }},
+      {.name = "restarting", .restarts = true},
+  };
+  return all;
+}
+
+struct Script {
+  fs::path path;
+  const Variant* variant;
+};
+
+/// The scripts of Winnow's own SQL show its layout and its plans, so they run only as they are.
+std::vector<Script> find_scripts() {
+  std::vector<Script> scripts;
+  for (const auto& entry : fs::recursive_directory_iterator(WINNOW_SOURCE_DIR "/tests/sql")) {
+    for (const Variant& variant : variants()) {
+      const bool is_portable = entry.path().parent_path().filename() == "postgres";
+      if (entry.path().extension() == ".sql" && (is_portable || &variant == variants().data())) {
+        scripts.push_back({entry.path(), &variant});
+      }
+    }
+  }
+  return scripts;
+}
+
+class ScriptRun {
+ public:
+  explicit ScriptRun(const Variant& variant) : variant_(variant) {}
+
+  size_t answers_checked() const { return answers_checked_; }
+
+  void read_line(const std::string& line) {
+    if (line.starts_with("-- case: ")) {
+      begin_case();
+    } else if (line.starts_with("-- funnel: ")) {
+      check_funnel(line.substr(line.find(':') + 1));
+    } else if (line.starts_with("-- shows: ")) {
+      EXPECT_NE(shown_.find(line.substr(line.find(':') + 2)), std::string::npos) << shown_;
+      ++answers_checked_;
+    } else if (const size_t arrow = line.find("; -->");
+               arrow != std::string::npos && !line.starts_with("--")) {
+      execute(pending_ + line.substr(0, arrow));
+      EXPECT_EQ(last_.answer(), line.substr(std::min(arrow + 6, line.size()))) << shown_;
+      ++answers_checked_;
+    } else if (line.ends_with(';') && !line.starts_with("--")) {
+      execute(pending_ + line);
+      EXPECT_FALSE(last_.error) << shown_;
+    } else {
+      pending_ += line + '\n';
+    }
+  }
+
+  void end_case() {
+    if (database_) {
+      database_->stop();
+      EXPECT_EQ(verify_data_folder(database_->settings.data_dir).faults,
+                std::vector<std::string>());
+    }
+  }
+
+ private:
+  void begin_case() {
+    end_case();
+    Settings settings;
+    variant_.configure(settings);
+    database_.emplace(settings);
+    if (variant_.session_setting) {
+      database_->session().settings().set_default(variant_.session_setting, variant_.value);
+    }
+  }
+
+  void execute(const std::string& sql) {
+    last_ = database_.value().attempt(sql);
+    shown_ = last_.error ? last_.error->message() : last_.answer();
+    pending_.clear();
+    if (variant_.restarts && last_.tag.starts_with("INSERT") &&
+        database_->session().transaction_status() == TransactionStatus::kIdle) {
+      const SessionSettings::Values values = database_->session().settings().values();
+      database_->restart();
+      database_->session().settings().restore(values);
+    }
+  }
+
+  void check_funnel(const std::string& expectations) const {
+    if (&variant_ != variants().data()) {
+      return;
+    }
+    const FunnelCounters& funnel = last_.funnel;
+    const std::map<std::string, uint64_t> counters = {
+        {"range", funnel.partitions_pruned_by_range}, {"bloom", funnel.partitions_pruned_by_bloom},
+        {"index", funnel.partitions_pruned_by_index}, {"read", funnel.partitions_read},
+        {"not_needed", funnel.partitions_not_needed}, {"checked", funnel.partitions_checked},
+        {"index_bytes", funnel.index_bytes_read},     {"data_bytes", funnel.data_bytes_read}};
+    std::istringstream words(expectations);
+    for (std::string word; words >> word;) {
+      const std::string name = word.substr(0, word.find('='));
+      EXPECT_EQ(name + '=' + std::to_string(counters.at(name)), word);
+    }
+  }
+
+  const Variant& variant_;
+  std::optional<TestDatabase> database_;
+  std::string pending_;
+  Outcome last_;
+  std::string shown_;  ///< The last answer, or the error's message.
+  size_t answers_checked_ = 0;
+};
+
+class Scripts : public testing::TestWithParam<Script> {};
+
+TEST_P(Scripts, GiveTheirAnswers) {
+  ScriptRun run(*GetParam().variant);
+  std::ifstream file(GetParam().path);
+  size_t number = 0;
+  for (std::string line; std::getline(file, line);) {
+    SCOPED_TRACE(fmt::format("{}:{}: {}", GetParam().path.filename().string(), ++number, line));
+    run.read_line(line);
+  }
+  run.end_case();
+  EXPECT_GT(run.answers_checked(), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Sql, Scripts, testing::ValuesIn(find_scripts()), [](const auto& instance) {
+  return instance.param.path.stem().string() + '_' + instance.param.variant->name;
+});
+
+}  // namespace
+}  // namespace winnow
