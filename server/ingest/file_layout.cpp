@@ -74,7 +74,7 @@ void refuse_other_json(const std::vector<std::string_view>& lines) {
     // A line of a plain log may begin with a bracket too.
     const std::string_view rest = trim(first.substr(1));
     const bool numbers = rest.find_first_not_of("0123456789.-, ]") == std::string_view::npos;
-    if (numbers || "{[\""sv.find(rest.front()) != std::string_view::npos) {
+    if (numbers || rest.starts_with('{') || rest.starts_with('[') || rest.starts_with('"')) {
       throw unreadable("a JSON array", "Write one object a line, or pipe it through: jq -c '.[]'");
     }
   }

@@ -167,22 +167,22 @@ class Ingest::Pipeline {
       append_oldest();
     }
     if (parsed) {
-      append(std::move(*parsed));
+      append(*parsed);
     }
   }
 
   void append_oldest() {
-    ParsedChunk parsed = parsing_.front().get();
+    const ParsedChunk parsed = parsing_.front().get();
     parsing_.pop_front();
-    append(std::move(parsed));
+    append(parsed);
   }
 
-  void append(ParsedChunk parsed) {
-    if (auto* error = std::get_if<Error>(&parsed)) {
-      throw std::move(*error);
+  void append(const ParsedChunk& parsed) {
+    if (const auto* error = std::get_if<Error>(&parsed)) {
+      throw Error(*error);
     }
-    if (auto& batch = std::get<Batch>(parsed); batch.row_count > 0) {
-      load_.append(std::move(batch));
+    if (const auto& batch = std::get<Batch>(parsed); batch.row_count > 0) {
+      load_.append(batch);
     }
   }
 
