@@ -1,23 +1,12 @@
 #include "core/text.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "core/error.h"
 
 namespace winnow {
 namespace {
-
-constexpr std::array<int8_t, 256> kHexValues = [] {
-  std::array<int8_t, 256> values{};
-  values.fill(-1);
-  for (int8_t value = 0; value < 16; ++value) {
-    values[static_cast<unsigned char>(kHexDigits[value])] = value;
-    values[static_cast<unsigned char>(to_upper(kHexDigits[value]))] = value;
-  }
-  return values;
-}();
 
 /// Whether all eight bytes lie in 1..127.
 bool is_plain_ascii(const char* bytes) {
@@ -28,10 +17,6 @@ bool is_plain_ascii(const char* bytes) {
 }
 
 }  // namespace
-
-int hex_digit_value(char c) {
-  return kHexValues[static_cast<unsigned char>(c)];
-}
 
 std::string to_lower(std::string_view text) {
   std::string lower(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -32,10 +33,23 @@ constexpr char to_upper(char c) {
   return c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c;
 }
 
-/// 0 to 15, or -1 where `c` is not a hexadecimal digit of either case.
-int hex_digit_value(char c);
-
 inline constexpr std::string_view kHexDigits = "0123456789abcdef";
+
+/// A table, since branches on random digits are mispredicted.
+inline constexpr std::array<int8_t, 256> kHexValues = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (size_t value = 0; value < kHexDigits.size(); ++value) {
+    values[static_cast<unsigned char>(kHexDigits[value])] = static_cast<int8_t>(value);
+    values[static_cast<unsigned char>(to_upper(kHexDigits[value]))] = static_cast<int8_t>(value);
+  }
+  return values;
+}();
+
+/// 0 to 15, or -1 where `c` is not a hexadecimal digit of either case.
+constexpr int hex_digit_value(char c) {
+  return kHexValues[static_cast<unsigned char>(c)];
+}
 
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);

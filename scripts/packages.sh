@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
 CLIENT_PACKAGES=(curl postgresql-client)
 # prometheus is here for promtool.
 DEVELOPER_PACKAGES=(
-  libbenchmark-dev libgmock-dev libgtest-dev liblz4-dev librapidcheck-dev libroaring-dev
+  libgmock-dev libgtest-dev liblz4-dev libroaring-dev
   prometheus python3-psycopg python3-psycopg2 python3-pytest
 )
 LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git shellcheck)

@@ -8,4 +8,5 @@ target_link_libraries(winnow PRIVATE winnow_server)
 # The sanitizers bring their own allocators.
 if(NOT WINNOW_SANITIZERS)
   target_link_libraries(winnow PRIVATE mimalloc)
+  target_compile_definitions(winnow PRIVATE WINNOW_MIMALLOC)
 endif()

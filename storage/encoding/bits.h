@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "storage/encoding/bytes.h"
 
@@ -48,10 +49,17 @@ class BitWriter {
     }
   }
 
+  void put_zeros(uint64_t count) {
+    for (; count > 64; count -= 64) {
+      put(0, 64);
+    }
+    put(0, static_cast<int>(count));
+  }
+
   /// `value` zeros, then a one.
   void put_unary(uint64_t value) {
-    for (; value >= 64; value -= 64) {
-      put(0, 64);
+    if (value >= 64) [[unlikely]] {
+      put_zeros(std::exchange(value, 0));
     }
     put(uint64_t{1} << value, static_cast<int>(value) + 1);
   }

@@ -1,5 +1,6 @@
 #include "storage/encoding/compressed_bytes.h"
 
+#include <algorithm>
 #include <memory>
 #include <new>
 
@@ -11,9 +12,14 @@
 namespace winnow {
 namespace {
 
-// docs/performance.md has the measurements behind both. Readers depend on neither.
+// Readers depend on none of these. Level 3 is no smaller on logs, and slower.
 constexpr int kLevel = 1;
-constexpr size_t kFrameBytes = size_t{16} << 10;
+
+// A small frame is quick to open, but must hold enough rows to repeat itself: real messages of 600
+// bytes take well over twice the room in frames of 16 KiB.
+constexpr size_t kFrameRows = 256;
+constexpr size_t kMinFrameBytes = size_t{16} << 10;
+constexpr size_t kMaxFrameBytes = size_t{256} << 10;
 
 /// A context is costly to make, so each thread keeps one of each kind.
 template <typename Context, Context* (*Create)(), size_t (*Destroy)(Context*)>
@@ -63,7 +69,10 @@ void put_compressed(std::span<const std::string_view> values, std::string& out) 
   put_packed(lengths, out);
 
   // Frames of one size, since a short one at the end would compress badly.
-  const size_t frame_bytes = total_bytes / (total_bytes / kFrameBytes + 1) + 1;
+  const size_t frame_count =
+      std::max(std::min(values.size() / kFrameRows, total_bytes / kMinFrameBytes),
+               total_bytes / kMaxFrameBytes + 1);
+  const size_t frame_bytes = total_bytes / frame_count + 1;
   std::string plain;
   for (size_t next = 0; next < values.size();) {
     const size_t first = next;

@@ -1,6 +1,7 @@
 #include "storage/format/key_index.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "storage/encoding/bits.h"
@@ -54,9 +55,7 @@ class BlockListCodec {
       bits.put_unary(block - next);
       next = block + 1;
     }
-    for (; next < block_count_; ++next) {
-      bits.put(0, 1);
-    }
+    bits.put_zeros(block_count_ - next);
   }
 
   void skip(BitReader& bits) const { bits.skip(bits_for(take_length(bits))); }
@@ -139,69 +138,83 @@ class PageCursor {
   uint64_t current_ = 0;  ///< Of the entry whose blocks come next in the bits.
 };
 
-/// The blocks of each value, from the values of each block.
-class Postings {
- public:
-  explicit Postings(const DistinctColumn& column)
-      : starts_(column.values.size() + 1), blocks_(column.block_ids.size()) {
-    for (const uint32_t id : column.block_ids) {
-      ++starts_[id];
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (size_t block = column.block_count(); block-- > 0;) {
-      for (const uint32_t id : column.distinct_in_block(block)) {
-        blocks_[--starts_[id]] = static_cast<uint32_t>(block);
-      }
-    }
-  }
-
-  Rows operator[](uint32_t id) const {
-    return Rows(blocks_).subspan(starts_[id], starts_[id + 1] - starts_[id]);
-  }
-
- private:
-  std::vector<uint32_t> starts_;
-  std::vector<uint32_t> blocks_;
-};
-
+/// A key with its blocks. Most keys have one, which then needs no second look in memory.
 struct Key {
   KeyHash hash;
-  uint32_t id;
+  uint32_t block_count;
+  uint32_t block_or_start;  ///< The only block, or where in `lists` the blocks begin.
+
+  Rows blocks(Rows lists) const {
+    return block_count == 1 ? Rows(&block_or_start, 1) : lists.subspan(block_or_start, block_count);
+  }
 };
 
-/// Hashes are spread evenly, so dealing them into a bucket each leaves little to sort.
-std::vector<Key> sort_by_hash(const DistinctColumn& column) {
-  const size_t count = column.hashes.size();
-  std::vector<uint32_t> starts(count + 1);
-  for (const KeyHash hash : column.hashes) {
-    ++starts[reduce(hash, count)];
+/// Finds the blocks of each value from the values of each block.
+std::vector<Key> invert(const DistinctColumn& column, std::vector<uint32_t>& lists) {
+  std::vector<Key> keys(column.hashes.size());
+  for (const uint32_t id : column.block_ids) {
+    ++keys[id].block_count;
   }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  uint32_t end = 0;
+  for (size_t id = 0; id < keys.size(); ++id) {
+    end += keys[id].block_count;
+    keys[id] = {column.hashes[id], keys[id].block_count, end};
+  }
 
-  std::vector<Key> keys(count);
-  for (uint32_t id = 0; id < count; ++id) {
-    keys[--starts[reduce(column.hashes[id], count)]] = {column.hashes[id], id};
-  }
-  for (size_t bucket = 0; bucket < count; ++bucket) {
-    if (starts[bucket + 1] - starts[bucket] > 1) {
-      std::sort(keys.begin() + starts[bucket], keys.begin() + starts[bucket + 1],
-                [](const Key& left, const Key& right) { return left.hash < right.hash; });
+  lists.resize(end);
+  for (size_t block = column.block_count(); block-- > 0;) {
+    for (const uint32_t id : column.distinct_in_block(block)) {
+      lists[--keys[id].block_or_start] = static_cast<uint32_t>(block);
     }
   }
-  std::erase_if(keys, [&](const Key& key) { return key.id == column.null_id; });
+  for (Key& key : keys) {
+    key.block_or_start = key.block_count == 1 ? lists[key.block_or_start] : key.block_or_start;
+  }
+  if (column.null_id) {
+    keys.erase(keys.begin() + *column.null_id);
+  }
   return keys;
+}
+
+/// Hashes are spread evenly, so a radix sort on their top bits leaves only a few neighbours to
+/// swap.
+void sort_by_hash(std::vector<Key>& keys) {
+  constexpr int kDigitBits = 8;
+  const int digits = static_cast<int>(std::bit_width(keys.size()) + 3) / kDigitBits + 1;
+  std::vector<Key> dealt(keys.size());
+  for (int shift = 64 - digits * kDigitBits; shift < 64; shift += kDigitBits) {
+    const auto digit_of = [shift](const Key& key) {
+      return low_bits(key.hash >> shift, kDigitBits);
+    };
+    std::array<uint32_t, size_t{1} << kDigitBits> starts{};
+    for (const Key& key : keys) {
+      ++starts[digit_of(key)];
+    }
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const Key& key : keys) {
+      dealt[starts[digit_of(key)]++] = key;
+    }
+    keys.swap(dealt);
+  }
+
+  for (size_t next = 1; next < keys.size(); ++next) {
+    for (size_t place = next; place > 0 && keys[place].hash < keys[place - 1].hash; --place) {
+      std::swap(keys[place], keys[place - 1]);
+    }
+  }
 }
 
 }  // namespace
 
 PieceRun build_index_pages(const DistinctColumn& column) {
-  const std::vector<Key> keys = sort_by_hash(column);
-  const Postings postings(column);
+  std::vector<uint32_t> lists;
+  std::vector<Key> keys = invert(column, lists);
+  sort_by_hash(keys);
   const BlockListCodec codec(column.block_count());
 
   size_t total_bits = 0;
-  for (uint32_t id = 0; id < column.values.size(); ++id) {
-    total_bits += kGapBits + 3 + codec.bits_for(postings[id].size());
+  for (const Key& key : keys) {
+    total_bits += kGapBits + 3 + codec.bits_for(key.block_count);
   }
   const size_t page_count = total_bits / kPageBits + 1;
   const Fingerprinter fingerprint(keys.size(), page_count);
@@ -218,7 +231,7 @@ PieceRun build_index_pages(const DistinctColumn& column) {
       previous += gap;
       bits.put_unary(gap >> kGapBits);
       bits.put(low_bits(gap, kGapBits), kGapBits);
-      codec.put(postings[next->id], bits);
+      codec.put(next->blocks(lists), bits);
     }
     bits.finish();
     pages.end_piece();
