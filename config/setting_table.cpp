@@ -22,7 +22,7 @@ constexpr auto kAnyValue = [](const auto& /*value*/) { return true; };
 
 /// `parse` returns an optional, and `allows` judges what is in it.
 template <typename T, typename Parser, typename Predicate, typename Formatter>
-SettingField field(T& member, std::string expected, Parser parse, Predicate allows,
+SettingField field(T& member, std::string expected, Parser parse, const Predicate& allows,
                    Formatter format) {
   const auto assign = [&member, parse, allows](std::string_view text) {
     const auto value = parse(text);

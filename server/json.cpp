@@ -36,7 +36,7 @@ Json read_value(ondemand::value value, int depth) {
     throw invalid_json("it is nested too deeply");
   }
   Json json;
-  switch (value.type()) {
+  switch (value.type().value()) {
     case ondemand::json_type::object:
       return read_object(value.get_object(), depth);
     case ondemand::json_type::array:

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 
 #include "config/units.h"
+#include "core/version.h"
 #include "server/http/http_conversation.h"
 #include "server/log.h"
 #include "server/network/loopback.h"
@@ -106,7 +107,7 @@ void serve(const SettingSources& sources) {
 
   const Settings settings = adopt(load_settings(sources));
   require_loopback(settings.listen);
-  spdlog::info("Winnow {} is opening {}", WINNOW_VERSION, settings.data_dir);
+  spdlog::info("Winnow {} is opening {}", kVersion, settings.data_dir);
 
   Metrics metrics;
   SessionRegistry sessions;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/version.h"
 #include "server/cli/load_command.h"
 #include "server/cli/server_error.h"
 #include "server/cli/sql_command.h"
@@ -22,11 +23,23 @@ namespace {
 
 constexpr int kUsageStatus = 2;
 
+/// CLI11 can read a variable too, but in a subcommand lets it beat the flag.
+ServerAddress server_from_environment() {
+  ServerAddress server;
+  if (const char* url = std::getenv("WINNOW_URL"); url != nullptr && *url != '\0') {
+    server.url = url;
+  }
+  if (const char* token = std::getenv("WINNOW_TOKEN")) {
+    server.token = token;
+  }
+  return server;
+}
+
 /// The commands, and what their options are read into. Parsing runs the one that is named.
 class CommandLine {
  public:
   CommandLine() {
-    application_.set_version_flag("--version", "winnow " WINNOW_VERSION);
+    application_.set_version_flag("--version", fmt::format("winnow {}", kVersion));
     application_.require_subcommand(1);
     add_serve();
     add_sql();
@@ -83,13 +96,9 @@ class CommandLine {
 
   CLI::App* add_client_command(const char* name, const char* description) {
     CLI::App* command = application_.add_subcommand(name, description);
-    command->add_option("--url", server_.url, "The server's HTTP address")
+    command->add_option("--url", server_.url, "The server's HTTP address, if not WINNOW_URL")
         ->type_name("URL")
-        ->envname("WINNOW_URL")
         ->capture_default_str();
-    if (const char* token = std::getenv("WINNOW_TOKEN")) {
-      server_.token = token;
-    }
     return command;
   }
 
@@ -121,7 +130,7 @@ class CommandLine {
 
   CLI::App application_{"Winnow, a SQL server for logs and traces", "winnow"};
   SettingSources sources_;
-  ServerAddress server_;
+  ServerAddress server_ = server_from_environment();
   SqlOptions sql_;
   LoadOptions load_;
   std::string path_;

@@ -1,5 +1,7 @@
 #include "server/http/http_conversation.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 #include "server/http/routes.h"
 #include "server/log.h"

@@ -152,6 +152,7 @@ class Network::Loop {
  public:
   explicit Loop(WorkerPool& pool) : pool_(pool) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): a loop that cannot be stopped cannot be destroyed.
   ~Loop() {
     if (finished_.valid()) {
       stop(&TcpConnection::cut);
@@ -178,6 +179,7 @@ class Network::Loop {
 
   void start() {
     // An exception here leaves connections in no known state, so it ends the process.
+    // NOLINTNEXTLINE(bugprone-exception-escape): for that reason.
     finished_ = std::async(std::launch::async, [this]() noexcept { context_.run(); });
   }
 

@@ -1,5 +1,6 @@
 #include "server/postgres/query_protocol.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/log.h"
@@ -178,10 +179,10 @@ void QueryProtocol::describe(MessageReader& reader, std::string& out) {
 }
 
 void QueryProtocol::execute(MessageReader& reader, std::string& out) {
-  OpenPortal& portal = find_portal(reader.string());
+  const std::string_view name = reader.string();
   const auto row_limit = reader.integer<int32_t>();
   reader.finish();
-  if (portal.cursor) {
+  if (OpenPortal& portal = find_portal(name); portal.cursor) {
     current_sql_ = portal.sql;
     start(*portal.cursor, std::max(row_limit, 0));
   } else {
