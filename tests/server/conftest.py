@@ -97,7 +97,10 @@ class Server:
             command += ["--set", f"{name}={value}"]
         with self._log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stderr=log, env=environment_with(self.environment)
+                command,
+                stdin=subprocess.DEVNULL,
+                stderr=log,
+                env=environment_with(self.environment),
             )
         self.pg_port = int(self.wait_for_log(r"listening for PostgreSQL on \S+:(\d+)\n")[1])
         self.http_port = int(self.wait_for_log(r"listening for HTTP on \S+:(\d+)\n")[1])
