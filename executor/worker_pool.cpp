@@ -83,54 +83,61 @@ WorkerPool::WorkerPool(size_t parallelism)
 WorkerPool::~WorkerPool() {
   std::unique_lock lock(mutex_);
   // A task that is still running may submit another, and so add a thread.
-  idle_.wait(lock, [this] { return queue_.empty() && running_ == 0; });
+  all_idle_.wait(lock, [this] { return busy_count() == 0; });
   stopping_ = true;
   lock.unlock();
-  wake_.notify_all();
-  for (std::thread& thread : threads_) {
-    thread.join();
+  for (Worker& worker : workers_) {
+    worker.wake.notify_one();
+    worker.thread.join();
   }
 }
 
 void WorkerPool::submit(std::function<void()> task) {
   std::unique_lock lock(mutex_);
-  enqueue(std::move(task), lock);
+  assign(std::move(task), lock);
 }
 
 bool WorkerPool::offer(std::function<void()> task) {
   std::unique_lock lock(mutex_);
-  if (running_ + queue_.size() >= parallelism_) {
+  if (busy_count() >= parallelism_) {
     return false;
   }
-  enqueue(std::move(task), lock);
+  assign(std::move(task), lock);
   return true;
 }
 
-void WorkerPool::enqueue(std::function<void()> task, std::unique_lock<std::mutex>& lock) {
-  if (running_ + queue_.size() >= threads_.size()) {
-    threads_.emplace_back([this] { work(); });
+void WorkerPool::assign(std::function<void()> task, std::unique_lock<std::mutex>& lock) {
+  if (idle_.empty()) {
+    // In an order that changes nothing if the thread cannot be started.
+    idle_.reserve(workers_.size() + 1);
+    std::list<Worker> added(1);
+    added.front().thread = std::thread([this, &worker = added.front()] { work(worker); });
+    idle_.push_back(&added.front());
+    workers_.splice(workers_.end(), added);
   }
-  queue_.push_back(std::move(task));
+  Worker& worker = *idle_.back();
+  idle_.pop_back();
+  worker.task = std::move(task);
   lock.unlock();
-  wake_.notify_one();
+  worker.wake.notify_one();
 }
 
-void WorkerPool::work() {
+void WorkerPool::work(Worker& worker) {
   std::unique_lock lock(mutex_);
   while (true) {
-    wake_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
-    if (queue_.empty()) {
+    worker.wake.wait(lock, [&] { return stopping_ || worker.task; });
+    if (stopping_) {
       return;
     }
-    std::function<void()> task = std::move(queue_.front());
-    queue_.pop_front();
-    ++running_;
+    std::function<void()> task = std::exchange(worker.task, nullptr);
     lock.unlock();
     task();
     task = nullptr;
+
     lock.lock();
-    if (--running_ == 0) {
-      idle_.notify_all();
+    idle_.push_back(&worker);
+    if (busy_count() == 0) {
+      all_idle_.notify_all();
     }
   }
 }

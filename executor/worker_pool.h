@@ -2,8 +2,8 @@
 
 #include <condition_variable>
 #include <cstddef>
-#include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -37,20 +37,25 @@ class WorkerPool {
  private:
   class Loop;
 
+  struct Worker {
+    std::function<void()> task;  ///< The next to run, if any.
+    std::condition_variable wake;
+    std::thread thread;
+  };
+
   /// Releases `lock`.
-  void enqueue(std::function<void()> task, std::unique_lock<std::mutex>& lock);
+  void assign(std::function<void()> task, std::unique_lock<std::mutex>& lock);
   /// Submits `task` only if a processor is free for it.
   bool offer(std::function<void()> task);
-  void work();
+  void work(Worker& worker);
+  size_t busy_count() const { return workers_.size() - idle_.size(); }
 
   const size_t parallelism_;
   std::mutex mutex_;
-  std::condition_variable wake_;
-  std::condition_variable idle_;
-  // All guarded by mutex_.
-  std::deque<std::function<void()>> queue_;
-  std::vector<std::thread> threads_;
-  size_t running_ = 0;
+  std::condition_variable all_idle_;
+  // All guarded by mutex_, as are the workers' tasks.
+  std::list<Worker> workers_;
+  std::vector<Worker*> idle_;  ///< The last to finish is the next to start: its caches are warm.
   bool stopping_ = false;
 };
 

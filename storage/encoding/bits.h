@@ -64,6 +64,17 @@ class BitWriter {
     put(uint64_t{1} << value, static_cast<int>(value) + 1);
   }
 
+  void put_rice(uint64_t value, int count) {
+    put_unary(value >> count);
+    put(low_bits(value, count), count);
+  }
+
+  void put_gamma(uint64_t value) {
+    const int logarithm = static_cast<int>(std::bit_width(value)) - 1;
+    put_unary(logarithm);
+    put(low_bits(value, logarithm), logarithm);
+  }
+
   /// Pads to a whole byte. Nothing may be put afterwards.
   void finish() { out_.append(reinterpret_cast<const char*>(&pending_), (pending_count_ + 7) / 8); }
 
@@ -94,6 +105,27 @@ class BitReader {
     }
     position_ += std::countr_zero(word) + 1;
     return position_ - start - 1;
+  }
+
+  /// A number whose high part is in unary, and whose low `count` bits follow. Nearly always one
+  /// load.
+  uint64_t take_rice(int count) {
+    const uint64_t word = load_bits(bytes_, position_);
+    const int high = std::countr_zero(word);
+    if (high + 1 + count > kMaxBitsAtOnce) [[unlikely]] {
+      const uint64_t long_high = take_unary();
+      return long_high << count | take(count);
+    }
+    position_ += high + 1 + count;
+    return static_cast<uint64_t>(high) << count | low_bits(word >> (high + 1), count);
+  }
+
+  /// A number from 1 to 2^24: its logarithm in unary, and then the bits below its top one.
+  uint64_t take_gamma() {
+    const uint64_t word = load_bits(bytes_, position_);
+    const int logarithm = std::countr_zero(word | uint64_t{1} << 24);
+    position_ += 2 * logarithm + 1;
+    return uint64_t{1} << logarithm | low_bits(word >> (logarithm + 1), logarithm);
   }
 
   void skip(size_t count) { position_ += count; }

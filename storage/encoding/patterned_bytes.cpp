@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.h"
 #include "storage/encoding/packed_integers.h"
 
 namespace winnow {
@@ -16,23 +15,40 @@ constexpr int64_t kShared = 0;
 constexpr int64_t kHexDigit = 1;
 constexpr int64_t kAnyByte = 2;
 
+/// Neighbouring positions of one kind.
+struct Run {
+  size_t start;
+  size_t length;
+};
+
 /// The positions that differ between values. A value's record is its bytes and then its digits.
 struct Pattern {
-  std::vector<uint8_t> bytes;
-  std::vector<uint8_t> digits;
+  std::vector<Run> byte_runs;
+  std::vector<Run> digit_runs;
+  size_t bytes = 0;
+  size_t digits = 0;
 
   explicit Pattern(std::span<const int64_t> kinds) {
     for (size_t position = 0; position < kinds.size(); ++position) {
-      if (kinds[position] != kShared) {
-        (kinds[position] == kHexDigit ? digits : bytes).push_back(static_cast<uint8_t>(position));
+      if (kinds[position] == kShared) {
+        continue;
       }
+      const bool is_digit = kinds[position] == kHexDigit;
+      std::vector<Run>& runs = is_digit ? digit_runs : byte_runs;
+      if (runs.empty() || runs.back().start + runs.back().length != position) {
+        runs.push_back({position, 0});
+      }
+      ++runs.back().length;
+      ++(is_digit ? digits : bytes);
     }
   }
 
-  size_t record_bytes() const { return bytes.size() + (digits.size() + 1) / 2; }
+  size_t digit_pairs() const { return (digits + 1) / 2; }
+  size_t record_bytes() const { return bytes + digit_pairs(); }
 };
 
-/// Written without branches so that it vectorises.
+// These three have no branches and no tables, so that the loops over them vectorise.
+
 uint8_t is_not_hex(char c) {
   return static_cast<uint8_t>(static_cast<uint8_t>(c - '0') > 9) &
          static_cast<uint8_t>(static_cast<uint8_t>(c - 'a') > 5);
@@ -40,6 +56,10 @@ uint8_t is_not_hex(char c) {
 
 uint8_t value_of_digit(char c) {
   return static_cast<uint8_t>((c & 0xF) + 9 * (c >> 6));
+}
+
+char digit_of(uint8_t value) {
+  return static_cast<char>(value + (value > 9 ? 'a' - 10 : '0'));
 }
 
 std::vector<int64_t> classify(std::span<const std::string_view> values) {
@@ -62,29 +82,40 @@ std::vector<int64_t> classify(std::span<const std::string_view> values) {
   return kinds;
 }
 
-void pack(std::string_view value, const Pattern& pattern, char* record) {
-  for (const uint8_t position : pattern.bytes) {
-    *record++ = value[position];
-  }
-  const std::span<const uint8_t> digits = pattern.digits;
-  for (size_t digit = 0; digit < digits.size(); digit += 2) {
-    const uint8_t second = digit + 1 < digits.size() ? value_of_digit(value[digits[digit + 1]]) : 0;
-    *record++ = static_cast<char>(value_of_digit(value[digits[digit]]) << 4 | second);
+void gather(const char* value, std::span<const Run> runs, char* out) {
+  for (const Run& run : runs) {
+    out = std::copy_n(value + run.start, run.length, out);
   }
 }
 
-void unpack(const char* record, const Pattern& pattern, char* value) {
-  const std::span<const uint8_t> digits = pattern.digits;
-  for (const uint8_t position : pattern.bytes) {
-    value[position] = *record++;
+void scatter(const char* next, std::span<const Run> runs, char* value) {
+  for (const Run& run : runs) {
+    std::copy_n(next, run.length, value + run.start);
+    next += run.length;
   }
-  for (size_t digit = 0; digit < digits.size(); digit += 2) {
-    const auto pair = static_cast<uint8_t>(*record++);
-    value[digits[digit]] = kHexDigits[pair >> 4];
-    if (digit + 1 < digits.size()) {
-      value[digits[digit + 1]] = kHexDigits[pair & 0xF];
-    }
+}
+
+/// Room for the digits of one value, and for a zero after an odd number of them.
+using Digits = std::array<char, kMaxLength>;
+
+void pack(std::string_view value, const Pattern& pattern, Digits& digits, char* record) {
+  gather(value.data(), pattern.byte_runs, record);
+  gather(value.data(), pattern.digit_runs, digits.data());
+  char* pairs = record + pattern.bytes;
+  for (size_t pair = 0, count = pattern.digit_pairs(); pair < count; ++pair) {
+    pairs[pair] = static_cast<char>(value_of_digit(digits[2 * pair]) << 4 |
+                                    value_of_digit(digits[2 * pair + 1]));
   }
+}
+
+void unpack(const char* record, const Pattern& pattern, Digits& digits, char* value) {
+  const auto* pairs = reinterpret_cast<const uint8_t*>(record + pattern.bytes);
+  for (size_t pair = 0, count = pattern.digit_pairs(); pair < count; ++pair) {
+    digits[2 * pair] = digit_of(pairs[pair] >> 4);
+    digits[2 * pair + 1] = digit_of(pairs[pair] & 0xF);
+  }
+  scatter(record, pattern.byte_runs, value);
+  scatter(digits.data(), pattern.digit_runs, value);
 }
 
 }  // namespace
@@ -97,7 +128,7 @@ bool try_put_patterned(std::span<const std::string_view> values, bool is_text, s
   }
   const std::vector<int64_t> kinds = classify(values);
   const Pattern pattern(kinds);
-  if (is_text && pattern.bytes.size() * 4 > pattern.digits.size()) {
+  if (is_text && pattern.bytes * 4 > pattern.digits) {
     return false;
   }
 
@@ -105,8 +136,9 @@ bool try_put_patterned(std::span<const std::string_view> values, bool is_text, s
   put_packed(kinds, out);
   size_t next = out.size();
   out.resize(next + values.size() * pattern.record_bytes());
+  Digits digits{};
   for (const std::string_view value : values) {
-    pack(value, pattern, &out[next]);
+    pack(value, pattern, digits, &out[next]);
     next += pattern.record_bytes();
   }
   return true;
@@ -120,16 +152,17 @@ void read_patterned(ByteReader& reader, size_t count, Rows rows, Vector& into) {
   const char* records = reader.bytes(count * record_bytes).data();
   auto* values = into.mutable_values<std::string_view>();
 
-  if (pattern.bytes.size() == length) {
+  if (pattern.bytes == length) {
     std::ranges::transform(rows, values, [&](uint32_t row) {
       return std::string_view(records + row * length, length);
     });
     return;
   }
+  Digits digits{};
   char* next = into.heap().allocate(rows.size() * length);
   for (const uint32_t row : rows) {
     std::memcpy(next, first.data(), length);
-    unpack(records + row * record_bytes, pattern, next);
+    unpack(records + row * record_bytes, pattern, digits, next);
     *values++ = {next, length};
     next += length;
   }

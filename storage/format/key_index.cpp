@@ -14,7 +14,7 @@ namespace {
 constexpr int kGapBits = 14;
 
 /// Larger pages take longer to search, and smaller ones more offsets in the manifest.
-constexpr size_t kPageBits = size_t{1024} * 8;
+constexpr size_t kPageBits = size_t{512} * 8;
 
 /// Turns hashes into fingerprints, keeping their order within a page.
 class Fingerprinter {
@@ -41,9 +41,7 @@ class BlockListCodec {
   size_t bits_for(size_t length) const { return std::min(length * number_bits_, block_count_); }
 
   void put(Rows blocks, BitWriter& bits) const {
-    const auto length_bits = static_cast<int>(std::bit_width(blocks.size())) - 1;
-    bits.put_unary(length_bits);
-    bits.put(low_bits(blocks.size(), length_bits), length_bits);
+    bits.put_gamma(blocks.size());
     if (!is_bitmap(blocks.size())) {
       for (const uint32_t block : blocks) {
         bits.put(block, number_bits_);
@@ -58,10 +56,10 @@ class BlockListCodec {
     bits.put_zeros(block_count_ - next);
   }
 
-  void skip(BitReader& bits) const { bits.skip(bits_for(take_length(bits))); }
+  void skip(BitReader& bits) const { bits.skip(bits_for(bits.take_gamma())); }
 
   void mark(BitReader& bits, std::vector<bool>& blocks) const {
-    const size_t length = take_length(bits);
+    const size_t length = bits.take_gamma();
     if (is_bitmap(length)) {
       for (size_t block = 0; block < block_count_; ++block) {
         blocks[block] = bits.take(1) != 0 || blocks[block];
@@ -77,11 +75,6 @@ class BlockListCodec {
 
  private:
   bool is_bitmap(size_t length) const { return length * number_bits_ > block_count_; }
-
-  static size_t take_length(BitReader& bits) {
-    const auto length_bits = static_cast<int>(bits.take_unary() % 32);
-    return size_t{1} << length_bits | bits.take(length_bits);
-  }
 
   size_t block_count_;
   int number_bits_;
@@ -127,8 +120,7 @@ class PageCursor {
       return;
     }
     --remaining_;
-    current_ += bits_.take_unary() << kGapBits;
-    current_ += bits_.take(kGapBits);
+    current_ += bits_.take_rice(kGapBits);
   }
 
   Fingerprinter fingerprint_;
@@ -229,8 +221,7 @@ PieceRun build_index_pages(const DistinctColumn& column) {
     for (uint64_t previous = 0; next != end; ++next) {
       const uint64_t gap = fingerprint(next->hash) - previous;
       previous += gap;
-      bits.put_unary(gap >> kGapBits);
-      bits.put(low_bits(gap, kGapBits), kGapBits);
+      bits.put_rice(gap, kGapBits);
       codec.put(next->blocks(lists), bits);
     }
     bits.finish();

@@ -11,8 +11,8 @@
 #include "storage/format/manifest.h"
 #include "storage/format/pieces.h"
 
-/// A section of index.hdx: which blocks hold each key. A key's hash picks a page of about 1 KiB,
-/// which lists fingerprints in order, each with its blocks. See docs/formats/index.md.
+/// A section of index.hdx: which blocks hold each key. A key's hash picks a page of about 512
+/// bytes, which lists fingerprints in order, each with its blocks. See docs/formats/index.md.
 namespace winnow {
 
 /// The pages for the values of `column` other than NULL.

@@ -1,0 +1,37 @@
+"""Data folders that earlier versions wrote must open whole."""
+
+import json
+import shutil
+
+import pytest
+from conftest import ROOT, run_winnow
+
+GOLDEN = ROOT / "tests/golden"
+
+
+def answers(server):
+    """Every row, and then a look-up of every key."""
+    found = [server.query(f"SELECT * FROM {table}")["rows"] for table in ["logs", "small"]]
+    for position, column in enumerate(["id", "request", "ip", "n", "level"], start=1):
+        for key in sorted({row[position] for row in found[0]} - {None}):
+            found.append(server.query(f"SELECT id FROM logs WHERE {column} = $1", [key])["rows"])
+    return found
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_a_golden_folder_gives_what_was_put_in_it(start_server, version):
+    server = start_server()
+    server.sql((GOLDEN / "contents.sql").read_text(encoding="utf-8"))
+    expected = answers(server)
+    assert len(expected[0]) == 24 and all(expected)
+
+    server.stop()
+    shutil.rmtree(server.data_dir)
+    shutil.copytree(GOLDEN / f"v{version}", server.data_dir)
+    assert run_winnow("check", server.data_dir).returncode == 0
+    assert answers(server.start()) == expected
+
+    path = server.sql("SELECT path FROM system.partitions WHERE table_name = 'logs'")[0][0]
+    described = json.loads(run_winnow("inspect", server.data_dir / path).stdout)
+    assert (described["format_version"], described["row_count"]) == (version, 24)
+    assert (described["columns"][1]["keys"][0]["filter"] is None) == (version == 3)
