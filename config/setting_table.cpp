@@ -123,6 +123,9 @@ std::vector<Setting> setting_table(Settings& settings) {
       {"partition_bloom.max_memory_bytes", bytes(bloom.max_memory_bytes, 0, kPetabyte), kOnRestart,
        "The memory of all filters. A partition past it is answered by its index."},
 
+      {"merge.enabled", choice(settings.merge_enabled, {"false"}), kOnRestart,
+       "Partitions are never merged, so only false is accepted."},
+
       {"storage.block_rows", integer(storage.block_rows, 1, 65'536), kOnReload,
        "The rows in a block, which is the least that a scan reads."},
       {"storage.max_partition_rows", integer(storage.max_partition_rows, 1, 16'000'000), kOnReload,

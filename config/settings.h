@@ -48,6 +48,9 @@ struct Settings {
   std::chrono::milliseconds statement_timeout{0};  ///< 0 for none.
   size_t max_query_memory = size_t{4} << 30;
 
+  /// There are no merges, so it may only say so. A table of many small partitions can rely on that.
+  std::string merge_enabled = "false";
+
   PartitionBloomSettings partition_bloom;
   StorageSettings storage;
 

@@ -37,6 +37,10 @@ partition_bloom:
   # The memory of all filters. A partition past it is answered by its index.
   max_memory_bytes: 1GB
 
+merge:
+  # Partitions are never merged, so only false is accepted.
+  enabled: false
+
 storage:
   # The rows in a block, which is the least that a scan reads.
   block_rows: 1024

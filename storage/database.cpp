@@ -7,7 +7,7 @@
 
 #include "storage/catalog/sqlite_catalog.h"
 #include "storage/files/local_file_store.h"
-#include "storage/partition/partition.h"
+#include "storage/partition/block_reader.h"
 
 namespace winnow {
 namespace {
@@ -86,10 +86,11 @@ Database::Database(std::unique_ptr<FileStore> files, std::unique_ptr<Catalog> ca
 
 void Database::load() {
   const CatalogState state = catalog_->load(catalog_->last_commit_number());
-  std::map<TableId, change::AddPartitions> partitions;
-  for (const auto& [table, record] : state.partitions) {
-    partitions[table].table = table;
-    partitions[table].partitions.push_back(std::make_shared<Partition>(store_, record));
+  std::map<TableId, std::vector<std::shared_ptr<const Partition>>> partitions;
+  // Newest first, since those should have the memory for filters and dictionaries if it runs out.
+  for (auto entry = state.partitions.rbegin(); entry != state.partitions.rend(); ++entry) {
+    preload_dictionaries(
+        *partitions[entry->table].emplace_back(std::make_shared<Partition>(store_, entry->record)));
   }
 
   auto snapshot = std::make_shared<Snapshot>();
@@ -97,8 +98,8 @@ void Database::load() {
   for (const TableSchema& schema : state.tables) {
     snapshot->apply(change::CreateTable{std::make_shared<TableSchema>(schema)});
   }
-  for (const auto& [table, add] : partitions) {
-    snapshot->apply(add);
+  for (const auto& [table, newest_first] : partitions) {
+    snapshot->apply(change::AddPartitions{table, {newest_first.rbegin(), newest_first.rend()}});
   }
   snapshot_ = std::move(snapshot);
 }

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace winnow {
@@ -45,6 +46,16 @@ void Descriptor::read(uint64_t offset, std::span<char> into) const {
     offset += count;
     into = into.subspan(count);
   }
+}
+
+// Any failure is left for read to meet and report.
+bool Descriptor::try_read(uint64_t offset, std::span<char> into) const {
+  const iovec buffer{into.data(), into.size()};
+  if (::preadv2(number_, &buffer, 1, static_cast<off_t>(offset), RWF_NOWAIT) == std::ssize(into)) {
+    return true;
+  }
+  ::posix_fadvise(number_, static_cast<off_t>(offset), std::ssize(into), POSIX_FADV_WILLNEED);
+  return false;
 }
 
 void Descriptor::append(std::string_view bytes) const {

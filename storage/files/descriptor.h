@@ -23,6 +23,9 @@ class Descriptor {
 
   /// Fills `into`. Any number of threads may read at once.
   void read(uint64_t offset, std::span<char> into) const;
+  /// The same if it need not wait for the disk. Otherwise it starts the disk on those bytes, and
+  /// returns false.
+  bool try_read(uint64_t offset, std::span<char> into) const;
   void append(std::string_view bytes) const;
   void sync() const;
   /// Takes a lock that lasts until the descriptor closes or the process dies, unless another has

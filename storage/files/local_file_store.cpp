@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include <fcntl.h>
 
@@ -62,15 +63,25 @@ class LocalFileStore final : public FileStore {
     }
   }
 
+  // What the page cache lacks is all asked for before any of it is waited for.
   void read(std::span<const ReadRequest> requests) override {
-    const std::string* current = nullptr;
+    const std::string* path = nullptr;
     std::shared_ptr<const Descriptor> file;
-    for (const ReadRequest& request : requests) {
-      if (!file || request.path != current) {
-        current = request.path;
+    const auto file_of = [&](const ReadRequest& request) -> const Descriptor& {
+      if (std::exchange(path, request.path) != request.path) {
         file = open_for_reading(*request.path);
       }
-      file->read(request.offset, request.into);
+      return *file;
+    };
+
+    std::vector<const ReadRequest*> awaited;
+    for (const ReadRequest& request : requests) {
+      if (!file_of(request).try_read(request.offset, request.into)) {
+        awaited.push_back(&request);
+      }
+    }
+    for (const ReadRequest* request : awaited) {
+      file_of(*request).read(request->offset, request->into);
     }
   }
 

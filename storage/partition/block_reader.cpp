@@ -1,5 +1,7 @@
 #include "storage/partition/block_reader.h"
 
+#include <spdlog/spdlog.h>
+
 #include "storage/encoding/block_codec.h"
 #include "storage/encoding/bytes.h"
 #include "storage/format/pieces.h"
@@ -87,6 +89,23 @@ Vector BlockReader::decode_piece(const Column& column, size_t piece, const char*
     const Vector* dictionary = column.dictionary ? &*column.dictionary : nullptr;
     return decode_block({content, owner, column.type, row_count, dictionary}, rows);
   });
+}
+
+void preload_dictionaries(const Partition& partition) {
+  if (partition.fault() || !partition.store().dictionaries.has_room()) {
+    return;
+  }
+  std::vector<ColumnSchema> columns;
+  for (const StoredColumn& column : partition.manifest().columns) {
+    if (column.dictionary_size > 0) {
+      columns.push_back({.id = column.id, .name = column.name, .type = column.type});
+    }
+  }
+  try {
+    const BlockReader reader(partition, columns, {});
+  } catch (const Error& error) {
+    spdlog::warn("{}", error.message());
+  }
 }
 
 }  // namespace winnow

@@ -43,4 +43,8 @@ class BlockReader {
   size_t dictionary_bytes_ = 0;
 };
 
+/// Puts the partition's shared dictionaries in the cache, if that has room. Decoding a large one
+/// takes longer than all the rest of a look-up. Damage is left for a statement to report.
+void preload_dictionaries(const Partition& partition);
+
 }  // namespace winnow

@@ -2,6 +2,11 @@
 
 namespace winnow {
 
+bool DictionaryCache::has_room() {
+  const std::lock_guard lock(mutex_);
+  return used_bytes_ < budget_bytes_ / 2;
+}
+
 std::optional<Vector> DictionaryCache::find(PartitionId partition, ColumnId column) {
   const std::lock_guard lock(mutex_);
   const auto found = by_key_.find({partition, column});

@@ -16,6 +16,8 @@ class DictionaryCache {
  public:
   explicit DictionaryCache(size_t budget_bytes) : budget_bytes_(budget_bytes) {}
 
+  /// Whether more can be inserted without fear of pushing anything out.
+  bool has_room();
   std::optional<Vector> find(PartitionId partition, ColumnId column);
   void insert(PartitionId partition, ColumnId column, const Vector& dictionary);
   void erase(PartitionId partition);

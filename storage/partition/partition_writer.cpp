@@ -7,6 +7,7 @@
 #include "storage/format/column_writer.h"
 #include "storage/format/filter_sizing.h"
 #include "storage/format/key_index.h"
+#include "storage/partition/block_reader.h"
 
 namespace winnow {
 namespace {
@@ -194,6 +195,7 @@ WrittenPartition write_partition(PartitionStore& store, PartitionId id, const Ta
   if (const auto& fault = written.partition->fault()) {
     throw Error(*fault);
   }
+  preload_dictionaries(*written.partition);
   for (const ColumnOutput& column : columns) {
     if (column.filter) {
       const FilterShape& shape = column.keys->filter->shape;
