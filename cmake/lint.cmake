@@ -1,5 +1,6 @@
 # Defines the target clang_tidy, which checks every source that is not generated. A source is
 # checked again only when its object file is rebuilt, which covers its headers and its flags.
+# Compiler warnings are left to g++: clang finds fault with libstdc++ 12's own headers.
 # Include this file after all other targets are defined.
 
 function(winnow_collect_targets folder result)
@@ -31,7 +32,7 @@ function(winnow_add_tidy_stamps target)
     add_custom_command(
       OUTPUT ${stamp}
       COMMAND clang-tidy-19 --quiet -p ${PROJECT_BINARY_DIR}
-              --extra-arg=-Wno-unknown-warning-option ${source}
+              --extra-arg=-w ${source}
       COMMAND ${CMAKE_COMMAND} -E make_directory ${stamp_folder}
       COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
       DEPENDS "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,/${file_name}\\.o$>"

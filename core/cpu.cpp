@@ -5,8 +5,8 @@
 namespace winnow {
 
 bool use_avx2() {
-  static const bool use = static_cast<bool>(__builtin_cpu_supports("avx2")) &&
-                          std::getenv("WINNOW_PORTABLE_KERNELS") == nullptr;
+  static const bool use =
+      __builtin_cpu_supports("avx2") && std::getenv("WINNOW_PORTABLE_KERNELS") == nullptr;
   return use;
 }
 

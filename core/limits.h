@@ -13,7 +13,7 @@ inline constexpr size_t kMaxStatementBytes = size_t{16} << 20;
 inline constexpr size_t kMaxExpressionDepth = 400;
 
 /// BETWEEN, NULLIF and their like repeat an operand, so nesting them doubles it at each level.
-inline constexpr size_t kMaxExpressionNodes = 10'000'000;
+inline constexpr size_t kMaxRepeatedParts = 100'000;
 
 /// The wire protocol counts parameters in 16 bits.
 inline constexpr size_t kMaxParameters = 65535;
@@ -27,6 +27,9 @@ inline constexpr size_t kMaxRowBytes = size_t{16} << 20;
 
 /// The reader of JSON recurses once for each level of objects and arrays.
 inline constexpr size_t kMaxJsonDepth = 400;
+
+/// What one function may make of one batch, which is not charged to the query.
+inline constexpr size_t kMaxComputedBytes = size_t{256} << 20;
 
 /// A numeric is a 128-bit integer and a power of ten. The exponent covers every double.
 inline constexpr int kMaxNumericDigits = 38;

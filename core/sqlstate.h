@@ -67,6 +67,7 @@ inline constexpr SqlState kTooManyConnections{"53300"};
 inline constexpr SqlState kProgramLimitExceeded{"54000"};
 inline constexpr SqlState kStatementTooComplex{"54001"};
 inline constexpr SqlState kTooManyColumns{"54011"};
+inline constexpr SqlState kObjectNotInPrerequisiteState{"55000"};
 inline constexpr SqlState kObjectInUse{"55006"};
 inline constexpr SqlState kCannotChangeRuntimeParameter{"55P02"};
 inline constexpr SqlState kQueryCanceled{"57014"};

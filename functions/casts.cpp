@@ -175,7 +175,7 @@ Cast find_cast(Type from, Type to) {
 
 bool can_cast(Type from, Type to, CastContext context) {
   const Cast cast = find_cast(from, to);
-  return cast.function && cast.context <= context;
+  return cast.function != nullptr && cast.context <= context;
 }
 
 const Function& cast_function(Type from, Type to) {

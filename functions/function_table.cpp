@@ -13,16 +13,18 @@ namespace {
 
 /// Well-known parts of PostgreSQL, so that they are refused as missing and not as misspelt.
 constexpr std::string_view kOnlyInPostgres =
-    " # #> #>> & -> ->> <@ ? ?& ?| @> ^ | ~ ~* !~ !~* age array_agg array_length ascii btrim "
-    "cardinality char_length chr clock_timestamp concat concat_ws cube current_date "
-    "current_setting "
-    "current_time date_bin date_part date_trunc decode encode exp format gen_random_uuid "
-    "generate_series greatest initcap json_agg jsonb_agg least left ln localtime log lpad ltrim "
-    "md5 "
-    "mod mode network percentile_cont percentile_disc pg_typeof power random regexp_match "
-    "regexp_replace repeat replace reverse right rollup row rpad rtrim set_config sign split_part "
-    "sqrt stddev string_agg strpos substr substring to_char to_timestamp trim trunc unnest "
-    "variance ";
+    " !~ !~* # #> #>> & -> ->> <@ ? ?& ?| @> ^ abbrev age array_agg array_length array_to_string "
+    "ascii broadcast btrim cardinality char_length character_length chr clock_timestamp concat "
+    "concat_ws corr cube current_date current_setting current_time date date_bin date_part "
+    "date_trunc decode div encode every exp float8 format gen_random_uuid generate_series "
+    "greatest initcap int4 int8 isfinite json_agg jsonb_agg lag lead least left ln localtime log "
+    "lpad ltrim make_interval make_timestamp md5 mod mode netmask network percentile_cont "
+    "percentile_disc pg_typeof pi position pow power quote_ident quote_literal random rank "
+    "regexp_match regexp_replace repeat replace reverse right rollup row row_number rpad rtrim "
+    "set_config set_masklen sha256 sign split_part sqrt statement_timestamp stddev stddev_pop "
+    "stddev_samp string_agg string_to_array strpos substr substring text timezone to_char to_date "
+    "to_hex to_json to_jsonb to_timestamp transaction_timestamp translate trim trunc unnest "
+    "var_pop var_samp variance | ~ ~* ";
 
 const FunctionList& function_table() {
   static const FunctionList table = [] {
@@ -80,12 +82,20 @@ std::string spell_call(std::string_view name, std::span<const Type> arguments) {
   return fmt::format("{}{} {}", types.size() == 2 ? types.front() + ' ' : "", name, types.back());
 }
 
+bool is_only_in_postgres(std::string_view name, std::span<const Type> arguments) {
+  const auto any = [&](auto test) { return std::ranges::any_of(arguments, test); };
+  const bool is_sum = name == "+" || name == "-";
+  return kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
+         name.starts_with("pg_") || name.starts_with("json") || any(&Type::is_array) ||
+         (is_sum && any([](Type type) { return type == kInet; })) ||
+         (is_sum && any(&Type::is_time) && !any(&Type::is_number)) ||
+         ((name == "<<" || name == ">>") && std::ranges::all_of(arguments, &Type::is_integer));
+}
+
 Error no_such_function(std::string_view name, std::span<const Type> arguments) {
   const std::string call = spell_call(name, arguments);
   const bool is_infix = is_operator(name);
-  if (kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
-      std::ranges::any_of(arguments, &Type::is_array) ||
-      (name == "-" && arguments.size() == 2 && arguments.front().is_time())) {
+  if (is_only_in_postgres(name, arguments)) {
     return not_supported(fmt::format("the {} {}", is_infix ? "operator" : "function", call));
   }
   return (is_infix ? Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", call)

@@ -139,8 +139,8 @@ struct Show {
 };
 
 struct Begin {
-  bool read_only = false;
-  bool repeatable_read = false;
+  std::optional<bool> read_only;
+  std::optional<bool> repeatable_read;
   bool is_start_transaction = false;
 };
 

@@ -15,6 +15,7 @@ namespace change {
 struct CreateTable {
   std::shared_ptr<const TableSchema> schema;
   /// If the name is taken by then, by a table of the same columns, use that table.
+  /// Only for a load, which makes no other change to it than to add or replace rows.
   bool may_join_existing = false;
 };
 

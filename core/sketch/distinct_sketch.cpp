@@ -1,6 +1,7 @@
 #include "core/sketch/distinct_sketch.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace winnow {
 
@@ -10,7 +11,7 @@ double DistinctSketch::estimate() const {
     inverse_sum += 1 / static_cast<double>(uint64_t{1} << rank);
   }
   const auto registers = static_cast<double>(ranks_.size());
-  const double harmonic = registers * registers / (2 * std::log(2.0) * inverse_sum);
+  const double harmonic = registers * registers / (2 * std::numbers::ln2 * inverse_sum);
 
   // While many registers are empty the harmonic mean is biased, and their number says more.
   const auto empty = static_cast<double>(std::ranges::count(ranks_, 0));

@@ -61,11 +61,11 @@ bool is_equal(const T& left, const T& right) {
 
 /// Negative, zero or positive.
 template <typename T>
-int three_way(const T& left, const T& right) {
+int three_way(const T& first, const T& second) {
   if constexpr (kIsBytes<T>) {
-    return left.compare(right);
+    return first.compare(second);
   } else {
-    return static_cast<int>(is_less(right, left)) - static_cast<int>(is_less(left, right));
+    return static_cast<int>(is_less(second, first)) - static_cast<int>(is_less(first, second));
   }
 }
 

@@ -39,8 +39,9 @@ std::optional<std::string> find_in_database(std::string_view name) {
   return found.empty() ? std::nullopt : std::optional(found.string());
 }
 
-/// Seconds east for POSIX's [letters][+|-]hours[:minutes].
+/// Seconds east for POSIX's [letters or <label>][+|-]hours[:minutes].
 std::optional<int64_t> read_posix_offset(std::string_view text) {
+  text.remove_prefix(text.starts_with('<') ? text.find('>') + 1 : 0);
   text.remove_prefix(std::ranges::find_if_not(text, is_letter) - text.begin());
   const size_t colon = text.find(':');
   const auto hours = try_parse_integer(text.substr(0, colon));
@@ -70,7 +71,7 @@ std::optional<TimeZone> TimeZone::find(std::string_view name) {
     return zone;
   }
   if (const auto hours = try_parse_double(name); hours && std::abs(*hours) <= kMaxOffsetHours) {
-    zone.fixed_offset_seconds_ = static_cast<int64_t>(*hours * 3600);
+    zone.fixed_offset_seconds_ = std::llround(*hours * 60) * 60;
     zone.name_ = name_of_offset(zone.fixed_offset_seconds_);
     return zone;
   }

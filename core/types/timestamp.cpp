@@ -223,6 +223,28 @@ class TimeReader {
   std::optional<SqlState> fault_;
 };
 
+/// Whether text that TimeReader rejects has the marks of a spelling that PostgreSQL reads.
+bool is_other_spelling(std::string_view text) {
+  constexpr std::string_view kWords =
+      " now today tomorrow yesterday jan feb mar apr may jun jul aug sep oct nov dec january "
+      "february "
+      "march april june july august september october november december am pm bst cdt cest cet cst "
+      "edt eest eet est ist jst mdt msk mst pdt pst ";
+  text = trim(text);
+  const size_t digits = std::ranges::find_if_not(text, is_digit) - text.begin();
+  if (digits == 8 || (digits > 0 && digits < 3 && std::ranges::count(text, '/') == 2)) {
+    return true;
+  }
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* word = std::find_if(next, text.end(), is_letter);
+    next = std::find_if_not(word, text.end(), is_letter);
+    if (kWords.find(' ' + to_lower({word, next}) + ' ') != std::string_view::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void append_padded(int64_t value, size_t width, std::string& out) {
   const size_t start = out.size();
   format_integer(value, out);
@@ -268,8 +290,10 @@ int64_t parse_time(std::string_view text, Type type, const TimeZone& zone) {
   const auto outcome = TimeReader(text).read();
   if (const auto* fault = std::get_if<SqlState>(&outcome)) {
     if (*fault == sqlstate::kInvalidDatetimeFormat) {
-      throw Error(*fault, "invalid input syntax for type {}: {}",
-                  type == kTimestamp ? "timestamp" : type.name(), quote_for_message(text))
+      throw(is_other_spelling(text)
+                ? not_supported("the spelling of the time " + quote_for_message(text))
+                : Error(*fault, "invalid input syntax for type {}: {}",
+                        type == kTimestamp ? "timestamp" : type.name(), quote_for_message(text)))
           .with_hint("Write the year first, as in 2025-03-04 12:00:00.25+02.");
     }
     throw Error(*fault, "date/time field value out of range: {}", quote_for_message(text));

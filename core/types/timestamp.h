@@ -32,7 +32,8 @@ struct WrittenTime {
 
 /// Reads ISO 8601 as PostgreSQL does: a date, then optionally a time, a zone and BC.
 std::optional<WrittenTime> try_parse_time(std::string_view text);
-/// The same as a value of `type`, throwing 22007 or 22008. `zone` serves where the text has none.
+/// The same as a value of `type`, throwing 22007 or 22008, or 0A000 for a spelling that only
+/// PostgreSQL reads. `zone` serves where the text has none.
 int64_t parse_time(std::string_view text, Type type, const TimeZone& zone);
 
 void format_time(int64_t micros, Type type, const TimeZone& zone, std::string& out);

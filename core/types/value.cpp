@@ -1,7 +1,5 @@
 #include "core/types/value.h"
 
-#include <cstring>
-
 namespace winnow {
 namespace {
 
@@ -17,7 +15,7 @@ std::string_view bytes_of(const T& plain) {
 template <typename T>
 T take(std::string_view& bytes) {
   T plain{};
-  std::memcpy(&plain, bytes.data(), sizeof(plain));
+  bytes.copy(reinterpret_cast<char*>(&plain), sizeof(plain));
   bytes.remove_prefix(sizeof(plain));
   return plain;
 }

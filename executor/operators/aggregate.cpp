@@ -52,6 +52,7 @@ class Groups {
   void add(const Batch& batch) {
     const Selection all_rows = select_all(batch.row_count);
     std::vector<Vector> keys;
+    keys.reserve(plan_.keys.size());
     for (const plan::Computed& key : plan_.keys) {
       keys.push_back(evaluate(*key.expression, batch, all_rows, context_.functions));
     }

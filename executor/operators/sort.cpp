@@ -115,6 +115,7 @@ class Sort final : public Source, private Sink {
   Sort(const plan::Sort& sort, Input input, const ExecutionContext& context)
       : input_(std::move(input)), context_(context), order_(sort, input_.columns) {
     std::vector<Type> types;
+    types.reserve(input_.columns.size() + 1);
     for (const Variable& column : input_.columns) {
       types.push_back(column.type);
     }
@@ -161,6 +162,7 @@ class Sort final : public Source, private Sink {
       return std::nullopt;
     }
     std::vector<VectorBuilder> builders;
+    builders.reserve(input_.columns.size());
     for (const Variable& column : input_.columns) {
       builders.emplace_back(column.type);
     }

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/limits.h"
-
 namespace winnow {
 namespace {
 
@@ -18,15 +15,11 @@ std::shared_ptr<Expression> make_node(Kind kind, Type type, Expressions argument
   node->arguments = std::move(arguments);
   node->function = function;
   node->reads_columns = kind == Kind::kColumn;
-  node->is_volatile = function && function->is_volatile;
+  node->is_volatile = function != nullptr && function->is_volatile;
   for (const ExpressionPointer& argument : node->arguments) {
     node->node_count += argument->node_count;
     node->reads_columns = node->reads_columns || argument->reads_columns;
     node->is_volatile = node->is_volatile || argument->is_volatile;
-  }
-  if (node->node_count > limits::kMaxExpressionNodes) {
-    throw Error(sqlstate::kStatementTooComplex, "the expression has more than {} parts",
-                limits::kMaxExpressionNodes);
   }
   return node;
 }

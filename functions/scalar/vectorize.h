@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/error.h"
+#include "core/limits.h"
 #include "functions/function.h"
 
 namespace winnow {
@@ -14,6 +16,11 @@ template <typename T>
 void write(Vector& result, size_t row, const T& value) {
   if constexpr (std::is_same_v<T, std::string>) {
     result.set<std::string_view>(row, value);
+    if (result.heap().allocated_bytes() > limits::kMaxComputedBytes) {
+      throw Error(sqlstate::kOutOfMemory,
+                  "a function made more than {} bytes of text from one batch",
+                  limits::kMaxComputedBytes);
+    }
   } else {
     result.set(row, value);
   }

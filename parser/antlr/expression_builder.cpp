@@ -118,7 +118,7 @@ Expression ExpressionBuilder::build(Grammar::NegationContext& tree) {
 
 Expression ExpressionBuilder::build(Grammar::IsTestContext& tree, Expression operand) {
   std::vector<Expression> arguments = list_of(std::move(operand));
-  bool negated = tree.NOT() || tree.NOTNULL();
+  bool negated = tree.NOT() != nullptr || tree.NOTNULL() != nullptr;
   std::string test = "is null";
   if (tree.DISTINCT()) {
     arguments.push_back(build(*tree.comparison()));

@@ -148,7 +148,8 @@ class StatementBuilder {
   }
 
   static ast::Begin build(Grammar::BeginContext& tree) {
-    ast::Begin begin{.is_start_transaction = tree.START() != nullptr};
+    ast::Begin begin;
+    begin.is_start_transaction = tree.START() != nullptr;
     for (Grammar::TransactionModeContext* mode : tree.transactionMode()) {
       if (mode->SERIALIZABLE()) {
         throw not_supported("the isolation level SERIALIZABLE").at(mode->start->getStartIndex());

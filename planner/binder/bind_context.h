@@ -24,6 +24,7 @@ struct BindContext {
   std::vector<Type> parameter_types;
 
   uint32_t variable_count = 0;
+  size_t repeated_parts = 0;
 
   Variable make_variable(Type type, std::string name) {
     return {variable_count++, type, std::move(name)};

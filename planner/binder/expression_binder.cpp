@@ -79,7 +79,7 @@ ExpressionPointer ExpressionBinder::dispatch(const ast::Expression& syntax) {
     case Syntax::kParameter:
       return bind_parameter(syntax);
     case Syntax::kColumn:
-      return make_column(scope_.resolve(syntax.name));
+      return bind_column(syntax);
     case Syntax::kOperator:
       return bind_operator(syntax);
     case Syntax::kAnd:
@@ -116,6 +116,12 @@ Expressions ExpressionBinder::bind_all(std::span<const ast::Expression> list) {
     bound.push_back(bind(syntax));
   }
   return bound;
+}
+
+ExpressionPointer ExpressionBinder::bind_column(const ast::Expression& syntax) {
+  const ast::Name& name = syntax.name.front();
+  const bool is_function = name.text == "current_schema" && !name.quoted && syntax.name.size() == 1;
+  return is_function ? call(name.text, {}) : make_column(scope_.resolve(syntax.name));
 }
 
 ExpressionPointer ExpressionBinder::bind_parameter(const ast::Expression& syntax) {
@@ -167,7 +173,8 @@ ExpressionPointer ExpressionBinder::bind_connective(const ast::Expression& synta
 
 ExpressionPointer ExpressionBinder::bind_between(const ast::Expression& syntax) {
   const Expressions parts = bind_all(syntax.arguments);
-  return connect(Kind::kAnd, {call(">=", {parts[0], parts[1]}), call("<=", {parts[0], parts[2]})});
+  const ExpressionPointer at_least = call(">=", {parts[0], parts[1]});
+  return connect(Kind::kAnd, {at_least, call("<=", {repeat(parts[0]), parts[2]})});
 }
 
 // As in PostgreSQL, the items that read no column become one array if they have a common type with
@@ -190,7 +197,7 @@ ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
       if (common && !parts[index]->reads_columns) {
         elements.push_back(coerce(parts[index], *common, context_));
       } else {
-        alternatives.push_back(call("=", {operand, parts[index]}));
+        alternatives.push_back(call("=", {repeat(operand), parts[index]}));
       }
     });
   }
@@ -266,7 +273,7 @@ ExpressionPointer ExpressionBinder::bind_case(const ast::Expression& syntax) {
   Expressions conditions;
   Expressions results;
   for (; parts.size() > 1; parts = parts.subspan(2)) {
-    conditions.push_back(operand ? call("=", {operand, bind(parts[0])})
+    conditions.push_back(operand ? call("=", {repeat(operand), bind(parts[0])})
                                  : bind_condition(parts[0], "CASE/WHEN"));
     results.push_back(bind(parts[1]));
   }
@@ -303,10 +310,11 @@ ExpressionPointer ExpressionBinder::bind_call(const ast::Expression& syntax) {
   }
   if (name == "nullif" && arguments.size() == 2) {
     const ExpressionPointer equal = call("=", arguments, syntax.arguments);
-    // PostgreSQL compares integers of two widths without casting either.
+    // PostgreSQL compares two kinds of integer, or of time, without casting either.
+    const Type first = arguments[0]->type;
     const bool keeps_type =
-        arguments[0]->type.is_integer() && equal->arguments[0]->type.is_integer();
-    const ExpressionPointer& value = keeps_type ? arguments[0] : equal->arguments[0];
+        first.is_time() || (first.is_integer() && equal->arguments[0]->type.is_integer());
+    const ExpressionPointer value = repeat(keeps_type ? arguments[0] : equal->arguments[0]);
     return make_expression(Kind::kCase, value->type,
                            {equal, make_constant(Value(value->type)), value});
   }
@@ -317,6 +325,7 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
   if (!aggregates_) {
     throw Error(sqlstate::kGroupingError, "aggregate functions are not allowed in {}", clause_);
   }
+  context_.functions.check_interruption();
   const std::string& name = syntax.name.back().text;
   const auto written =
       std::span(syntax.arguments).first(syntax.arguments.size() - (syntax.filtered ? 1 : 0));
@@ -339,8 +348,25 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
       return make_column(earlier.variable);
     }
   }
+  if (aggregates_->size() == limits::kMaxResultColumns) {
+    throw Error(sqlstate::kTooManyColumns, "a query can have at most {} aggregates",
+                limits::kMaxResultColumns);
+  }
   aggregate.variable = context_.make_variable(aggregate.function->result, name);
   return make_column(aggregates_->emplace_back(std::move(aggregate)).variable);
+}
+
+ExpressionPointer ExpressionBinder::repeat(const ExpressionPointer& operand) {
+  context_.repeated_parts += operand->node_count - 1;
+  if (context_.repeated_parts > limits::kMaxRepeatedParts) {
+    throw Error(sqlstate::kStatementTooComplex,
+                "BETWEEN, IN, CASE and NULLIF repeat more than {} parts of their operands",
+                limits::kMaxRepeatedParts);
+  }
+  // Its first use may have given a parameter its type.
+  return operand->kind == Kind::kParameter
+             ? make_parameter(operand->number, context_.parameter_types[operand->number - 1])
+             : operand;
 }
 
 ExpressionPointer ExpressionBinder::cast(const ExpressionPointer& operand, Type type) {

@@ -27,6 +27,7 @@ class ExpressionBinder {
  private:
   ExpressionPointer dispatch(const ast::Expression& syntax);
   Expressions bind_all(std::span<const ast::Expression> list);
+  ExpressionPointer bind_column(const ast::Expression& syntax);
   ExpressionPointer bind_parameter(const ast::Expression& syntax);
   ExpressionPointer bind_operator(const ast::Expression& syntax);
   ExpressionPointer bind_connective(const ast::Expression& syntax);
@@ -39,6 +40,8 @@ class ExpressionBinder {
   ExpressionPointer bind_call(const ast::Expression& syntax);
   ExpressionPointer bind_aggregate(const ast::Expression& syntax);
 
+  /// Another use of an operand that was written once.
+  ExpressionPointer repeat(const ExpressionPointer& operand);
   ExpressionPointer cast(const ExpressionPointer& operand, Type type);
   /// Picks the signature, and coerces the arguments to it. `syntax` places errors in literals.
   const Function& resolve(std::string_view name, Expressions& arguments,

@@ -40,8 +40,15 @@ std::vector<size_t> find_targets(const ast::Insert& insert, const std::vector<Va
   return targets;
 }
 
+ExpressionPointer default_of(const Variable& column) {
+  return make_constant(Value(column.type));
+}
+
 ExpressionPointer bind_value(const ast::Expression& syntax, const Variable& column,
                              BindContext& context) {
+  if (syntax.kind == ast::Expression::Kind::kDefault) {
+    return default_of(column);
+  }
   return at_offset(syntax.offset, [&] {
     const Scope no_columns;
     const ExpressionPointer bound = ExpressionBinder(context, no_columns, "VALUES").bind(syntax);
@@ -60,28 +67,33 @@ ExpressionPointer bind_value(const ast::Expression& syntax, const Variable& colu
 
 BoundInsert bind_insert(const ast::Insert& insert, BindContext& context) {
   const auto table = resolve_table(insert.table, context.snapshot)->schema;
-  plan::Values values;
-  Expressions defaults;
+  std::vector<Variable> columns;
+  plan::Project whole_rows;
   for (const ColumnSchema& column : table->columns) {
-    values.columns.push_back(context.make_variable(column.type, column.name));
-    defaults.push_back(make_constant(Value(column.type)));
+    columns.push_back(context.make_variable(column.type, column.name));
+    whole_rows.columns.push_back({columns.back(), default_of(columns.back())});
   }
 
-  const std::vector<size_t> targets = find_targets(insert, values.columns);
+  plan::Values values;
+  for (const size_t target : find_targets(insert, columns)) {
+    values.columns.push_back(columns[target]);
+    whole_rows.columns[target].expression = make_column(columns[target]);
+  }
   for (const std::vector<ast::Expression>& written : insert.rows) {
     context.functions.check_interruption();
-    if (written.size() != targets.size()) {
+    if (written.size() != values.columns.size()) {
       throw Error(sqlstate::kSyntaxError, "VALUES lists must all be the same length")
           .at(written.front().offset);
     }
-    Expressions& row = values.rows.emplace_back(defaults);
-    for (size_t index = 0; index < targets.size(); ++index) {
-      if (written[index].kind != ast::Expression::Kind::kDefault) {
-        row[targets[index]] = bind_value(written[index], values.columns[targets[index]], context);
-      }
+    Expressions& row = values.rows.emplace_back(written.size());
+    for (size_t index = 0; index < written.size(); ++index) {
+      row[index] = bind_value(written[index], values.columns[index], context);
     }
   }
-  return {table, {std::move(values), {}}};
+
+  PlanNode rows{std::move(values), {}};
+  rows.wrap(std::move(whole_rows));
+  return {table, std::move(rows)};
 }
 
 }  // namespace winnow

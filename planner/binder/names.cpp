@@ -11,6 +11,8 @@ constexpr std::string_view kTypesOnlyInPostgres =
     " bigserial bit bpchar bytea char character cidr date float4 interval json jsonb macaddr money "
     "oid real regclass regtype serial smallserial time timetz tsvector xml ";
 
+constexpr const char* kWhereToLook = "system.tables and system.columns list what there is.";
+
 std::string spell(const ast::QualifiedName& name) {
   std::string text;
   for (const ast::Name& part : name) {
@@ -28,7 +30,7 @@ std::string_view schema_of(const ast::QualifiedName& name) {
   if (schema == "pg_catalog" || schema == "information_schema") {
     throw not_supported(fmt::format("the schema {}", schema))
         .at(name.front().offset)
-        .with_hint("system.tables and system.columns list what there is.");
+        .with_hint(kWhereToLook);
   }
   return schema;
 }
@@ -75,10 +77,21 @@ std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
   const std::string_view schema = schema_of(name);
   const bool may_exist = schema.empty() || schema == "public" || schema == kSystemSchema;
   auto table = may_exist ? snapshot.find(table_name_of(name)) : nullptr;
-  if (!table) {
-    throw no_such_table(name);
+  if (table) {
+    return table;
   }
-  return table;
+
+  const std::string& wanted = name.back().text;
+  if (schema.empty() && wanted.starts_with("pg_")) {
+    throw not_supported("the schema pg_catalog").at(name.front().offset).with_hint(kWhereToLook);
+  }
+  for (const auto& [other, unused] : snapshot.tables) {
+    if (may_exist && equals_ignoring_case(other, wanted)) {
+      throw no_such_table(name).with_hint(
+          fmt::format("Perhaps you meant {}, in double quotes.", quote_for_message(other)));
+    }
+  }
+  throw no_such_table(name);
 }
 
 Error no_such_table(const ast::QualifiedName& name) {

@@ -21,7 +21,8 @@ std::string default_label(const ast::Expression& syntax, const Scope& scope) {
     inner = &inner->arguments.back();
   }
   if (inner->kind == Syntax::kColumn) {
-    return scope.resolve(inner->name).name;
+    const std::optional<size_t> column = find_column(inner->name.back(), scope.columns);
+    return column ? scope.columns[*column].name : inner->name.back().text;
   }
   if (inner->kind == Syntax::kCall || inner->kind == Syntax::kArray) {
     return inner->kind == Syntax::kCall ? inner->name.back().text : "array";
@@ -197,6 +198,7 @@ class SelectBinder {
   }
 
   size_t bind_sort_column(const ast::Expression& syntax) {
+    context_.functions.check_interruption();
     const ExpressionPointer bound = settle_type(binder_.bind(syntax), context_);
     for (size_t position = 0; position < columns_.size(); ++position) {
       if (same_expression(*columns_[position].expression, *bound)) {
@@ -255,6 +257,7 @@ class SelectBinder {
 
   /// The same expression in terms of the keys and the aggregates.
   ExpressionPointer regroup(const ExpressionPointer& expression) const {
+    context_.functions.check_interruption();
     for (const plan::Computed& key : aggregate_.keys) {
       if (same_expression(*key.expression, *expression)) {
         return make_column(key.variable);

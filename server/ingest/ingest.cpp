@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/text.h"
 #include "server/ingest/chunk_cutter.h"
 #include "server/ingest/csv_header.h"
 #include "server/ingest/row_conversion.h"
@@ -47,6 +48,7 @@ class Ingest::Pipeline {
   }
 
   void write(std::string_view bytes) {
+    is_blank_ = is_blank_ && trim(bytes).empty();
     if (!cutter_) {
       const std::string_view wanted = bytes.substr(0, kHeadBytes - head_.size());
       head_ += wanted;
@@ -72,6 +74,11 @@ class Ingest::Pipeline {
     if (!target_) {
       throw Error(sqlstate::kBadCopyFileFormat,
                   "the input is empty, so table {} cannot be made from it",
+                  quote_for_message(options_.table_name));
+    }
+    // More often a command that failed before the pipe than a wish to erase the table.
+    if (options_.replace && is_blank_) {
+      throw Error(sqlstate::kBadCopyFileFormat, "the input is empty, so it cannot replace table {}",
                   quote_for_message(options_.table_name));
     }
     return load_.commit();
@@ -191,6 +198,7 @@ class Ingest::Pipeline {
   TableLoad load_;
   std::shared_ptr<const LoadTarget> target_;  ///< Null while there is no table.
 
+  bool is_blank_ = true;
   std::string head_;
   std::shared_ptr<const FileLayout> layout_;
   std::optional<ChunkCutter> cutter_;  ///< Absent while the head is filling.

@@ -3,11 +3,6 @@
 #include "server/network/conversation.h"
 
 namespace winnow::postgres {
-namespace {
-
-constexpr SqlState kObjectNotInPrerequisiteState{"55000"};
-
-}  // namespace
 
 void Cursor::describe(std::string& out) const {
   write_row_description(portal_->columns(), formats_, out);
@@ -15,7 +10,7 @@ void Cursor::describe(std::string& out) const {
 
 void Cursor::start_run(uint64_t row_limit) {
   if (has_ended_ && !portal_->columns()) {
-    throw Error(kObjectNotInPrerequisiteState, "portal cannot be run again");
+    throw Error(sqlstate::kObjectNotInPrerequisiteState, "portal cannot be run again");
   }
   row_limit_ = row_limit;
   rows_in_run_ = 0;

@@ -158,6 +158,14 @@ const Definition& require_changeable(std::string_view name) {
   return *definition;
 }
 
+void assign(const Definition& definition, std::string_view text, Values& values) {
+  require_valid_text(text);
+  if (!definition.assign(values, text)) {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid value for parameter {}: {}",
+                quote_for_message(definition.name), quote_for_message(text));
+  }
+}
+
 SettingInForce describe(const Definition& definition, const Values& values,
                         const Values& defaults) {
   std::string value = definition.show(values);
@@ -169,6 +177,14 @@ SettingInForce describe(const Definition& definition, const Values& values,
 }  // namespace
 
 Error no_such_setting(std::string_view name) {
+  constexpr std::string_view kOnlyInPostgres =
+      " bytea_output client_min_messages default_transaction_isolation "
+      "default_transaction_read_only "
+      "idle_in_transaction_session_timeout jit lock_timeout max_connections max_identifier_length "
+      "row_security synchronous_commit transaction_read_only work_mem ";
+  if (kOnlyInPostgres.find(' ' + to_lower(name) + ' ') != std::string_view::npos) {
+    return not_supported("the setting " + quote_for_message(name));
+  }
   return Error(sqlstate::kUndefinedObject, "unrecognized configuration parameter {}",
                quote_for_message(name));
 }
@@ -180,28 +196,21 @@ SessionSettings::SessionSettings(const Settings& server) {
 }
 
 void SessionSettings::set(std::string_view name, std::string_view value) {
-  const Definition& definition = require_changeable(name);
-  require_valid_text(value);
-  if (!definition.assign(values_, value)) {
-    throw Error(sqlstate::kInvalidParameterValue, "invalid value for parameter {}: {}",
-                quote_for_message(definition.name), quote_for_message(value));
+  if (equals_ignoring_case(name, "session_authorization")) {
+    throw not_supported("changing the session's user");
   }
+  assign(require_changeable(name), value, values_);
   ++version_;
 }
 
 void SessionSettings::set_default(std::string_view name, std::string_view value) {
-  set(name, value);
-  require_changeable(name).assign(defaults_, value);
+  assign(require_changeable(name), value, defaults_);
+  reset(name);
 }
 
 void SessionSettings::reset(std::string_view name) {
   const Definition& definition = require_changeable(name);
-  // The names of some zones cannot be read back.
-  if (definition.name == "TimeZone") {
-    values_.time_zone = defaults_.time_zone;
-  } else {
-    definition.assign(values_, definition.show(defaults_));
-  }
+  assign(definition, definition.show(defaults_), values_);
   ++version_;
 }
 

@@ -49,10 +49,13 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
       execution_context_{session.engine_.pool(), memory_, functions_,
                          session.settings().values().partition_bloom_pruning} {
   require_usable_transaction();
-  // BEGIN may yet ask for a snapshot that lasts, which must not be taken before it has.
-  const bool begins = std::holds_alternative<ast::Begin>(statement_->body);
+  // Only a statement that names tables may take the transaction's snapshot, or fail to renew it.
+  const auto& body = statement_->body;
+  const bool reads_tables = std::holds_alternative<ast::Select>(body) ||
+                            std::holds_alternative<ast::Explain>(body) ||
+                            std::holds_alternative<ast::Insert>(body);
   const auto snapshot =
-      begins ? session.engine_.database().snapshot() : session.block_.transaction().view();
+      reads_tables ? session.block_.transaction().view() : session.engine_.database().snapshot();
   BindContext context{
       .snapshot = *snapshot,
       .functions = functions_,
@@ -60,7 +63,7 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
           [&](std::string_view name) { return find_system_view(name, {snapshot, settings()}); },
       .parameter_values = values,
       .parameter_types = {declared_types.begin(), declared_types.end()}};
-  std::visit([&](const auto& body) { prepare(body, context); }, statement_->body);
+  std::visit([&](const auto& syntax) { prepare(syntax, context); }, body);
 
   parameter_types_ = std::move(context.parameter_types);
   std::ranges::replace(parameter_types_, kUnknown, kText);
@@ -173,7 +176,7 @@ void StatementRunner::prepare(const ast::CreateTable& create, BindContext& /*con
                                    fmt::format("relation {} already exists, skipping",
                                                quote_for_message(definition.name))});
     } else {
-      transaction.create_table(definition, create.if_not_exists);
+      transaction.create_table(definition, /*may_join_existing=*/false);
     }
   });
 }
@@ -237,12 +240,11 @@ void StatementRunner::prepare(const ast::Show& show, BindContext& /*context*/) {
 
 void StatementRunner::prepare(const ast::Begin& begin, BindContext& /*context*/) {
   set_command(begin.is_start_transaction ? "START TRANSACTION" : "BEGIN", [this, &begin] {
-    if (session_.transaction_status() == TransactionStatus::kIdle) {
-      session_.block_.begin({begin.read_only, begin.repeatable_read});
-    } else {
+    if (session_.transaction_status() != TransactionStatus::kIdle) {
       session_.notices_.push_back(
           {"WARNING", sqlstate::kActiveTransaction, "there is already a transaction in progress"});
     }
+    session_.block_.begin(begin.read_only, begin.repeatable_read);
   });
 }
 

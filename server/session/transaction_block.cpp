@@ -19,7 +19,7 @@ int64_t TransactionBlock::start_time() {
 Transaction& TransactionBlock::transaction() {
   if (!transaction_) {
     transaction_ = std::make_unique<Transaction>(database_);
-  } else if (!mode_.repeatable_read) {
+  } else if (!settings_.values().repeatable_read) {
     transaction_->refresh();
   }
   return *transaction_;
@@ -32,10 +32,15 @@ SessionSettings& TransactionBlock::settings_for_update() {
   return settings_;
 }
 
-void TransactionBlock::begin(Mode mode) {
+void TransactionBlock::begin(std::optional<bool> read_only, std::optional<bool> repeatable_read) {
+  if (repeatable_read && *repeatable_read != settings_.values().repeatable_read) {
+    if (transaction_) {
+      throw Error(sqlstate::kActiveTransaction, "the isolation level must be set before any query");
+    }
+    settings_for_update().set_repeatable_read(*repeatable_read);
+  }
   status_ = TransactionStatus::kInBlock;
-  mode_ = mode;
-  settings_for_update().set_repeatable_read(mode.repeatable_read);
+  read_only_ = read_only.value_or(read_only_);
   start_time();
 }
 
@@ -59,7 +64,7 @@ void TransactionBlock::roll_back() {
     settings_.restore(*saved);
   }
   status_ = TransactionStatus::kIdle;
-  mode_ = {};
+  read_only_ = false;
   start_time_.reset();
 }
 

@@ -14,15 +14,10 @@ enum class TransactionStatus : uint8_t { kIdle, kInBlock, kFailed };
 /// Where a session stands between BEGIN and COMMIT, and what a rollback must undo.
 class TransactionBlock {
  public:
-  struct Mode {
-    bool read_only = false;
-    bool repeatable_read = false;  ///< One snapshot for all statements, and not one for each.
-  };
-
   TransactionBlock(Database& database, const Settings& settings);
 
   TransactionStatus status() const { return status_; }
-  bool is_read_only() const { return mode_.read_only; }
+  bool is_read_only() const { return read_only_; }
   /// When the transaction began, in microseconds since 1970: the value of now().
   int64_t start_time();
 
@@ -32,7 +27,9 @@ class TransactionBlock {
   /// The same, for a change that a rollback undoes.
   SessionSettings& settings_for_update();
 
-  void begin(Mode mode);
+  /// A mode that is given also applies to a block that has begun. Repeatable read means one
+  /// snapshot for all statements, and not one for each.
+  void begin(std::optional<bool> read_only, std::optional<bool> repeatable_read);
   /// Both leave the session idle, even where commit throws.
   void commit();
   void roll_back();
@@ -42,7 +39,7 @@ class TransactionBlock {
  private:
   Database& database_;
   TransactionStatus status_ = TransactionStatus::kIdle;
-  Mode mode_;
+  bool read_only_ = false;
   std::optional<int64_t> start_time_;
   std::unique_ptr<Transaction> transaction_;
   SessionSettings settings_;

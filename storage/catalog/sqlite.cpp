@@ -60,6 +60,10 @@ int64_t Statement::single_integer() {
   return integer(0);
 }
 
+int Statement::column_count() const {
+  return sqlite3_column_count(handle_.get());
+}
+
 bool Statement::is_null(int column) const {
   return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
 }

@@ -70,6 +70,7 @@ class Statement {
   /// The first column of the first row, which must exist.
   int64_t single_integer();
 
+  int column_count() const;
   bool is_null(int column) const;
   int64_t integer(int column) const;
   double real(int column) const;

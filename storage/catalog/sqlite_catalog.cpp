@@ -3,7 +3,10 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 
+#include "core/hash.h"
+#include "storage/catalog/commit_mark.h"
 #include "storage/catalog/sqlite.h"
+#include "storage/encoding/bytes.h"
 #include "storage/files/descriptor.h"
 #include "storage/format/partition_files.h"
 
@@ -17,7 +20,7 @@ constexpr int64_t kCatalogVersion = 1;
 
 constexpr const char* kSchema = R"(
   CREATE TABLE ids (next_id INTEGER NOT NULL);
-  CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
+  CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL, digest INTEGER NOT NULL);
   CREATE TABLE tables (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, time_column INTEGER, false_rate_pct REAL,
     added INTEGER NOT NULL, retired INTEGER);
@@ -30,8 +33,10 @@ constexpr const char* kSchema = R"(
     row_count INTEGER NOT NULL, min_time INTEGER, max_time INTEGER,
     manifest_bytes INTEGER NOT NULL, index_bytes INTEGER NOT NULL, data_bytes INTEGER NOT NULL,
     added INTEGER NOT NULL, retired INTEGER);
+  CREATE INDEX partitions_added ON partitions (added);
+  CREATE INDEX partitions_retired ON partitions (retired) WHERE retired IS NOT NULL;
   INSERT INTO ids VALUES (1);
-  INSERT INTO commits VALUES (0, '');
+  INSERT INTO commits VALUES (0, '', 0);
   PRAGMA user_version = 1;
 )";
 
@@ -60,7 +65,8 @@ class SqliteCatalog final : public Catalog {
   SqliteCatalog(const fs::path& folder, CatalogAccess access)
       : lock_(access == CatalogAccess::kOwn ? lock_folder(folder) : nullptr),
         connection_(folder / "catalog.sqlite",
-                    lock_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY) {
+                    lock_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY),
+        mark_(folder) {
     const int64_t version = Statement(connection_, "PRAGMA user_version").single_integer();
     if (version > kCatalogVersion) {
       throw Error(sqlstate::kFeatureNotSupported,
@@ -102,10 +108,15 @@ class SqliteCatalog final : public Catalog {
         throw Error(sqlstate::kSerializationFailure, "the catalog has moved on from commit {}",
                     commit.number - 1);
       }
-      Statement(connection_, "INSERT INTO commits VALUES (?, ?)").run(commit.number, commit.token);
       add_rows(commit);
       retire_rows(commit);
+      const uint64_t digest = last_digest() + 1 +
+                              digest_of(fmt::format("added = {}", commit.number)) -
+                              digest_of(fmt::format("retired = {}", commit.number));
+      Statement(connection_, "INSERT INTO commits VALUES (?, ?, ?)")
+          .run(commit.number, commit.token, digest);
     });
+    mark_.write(commit.number);
   }
 
   // A commit whose sync failed may still lie in the log, where recovery would find it. A later one
@@ -139,10 +150,31 @@ class SqliteCatalog final : public Catalog {
   }
 
   void verify() override {
-    Statement check(connection_, "PRAGMA integrity_check");
-    if (check.next() && check.text(0) != "ok") {
-      throw damaged(check.text(0));
-    }
+    // Read first, since a server may be committing.
+    const uint64_t marked = mark_.read();
+    connection_.in_transaction("BEGIN", [&] {
+      Statement check(connection_, "PRAGMA integrity_check");
+      if (check.next() && check.text(0) != "ok") {
+        throw damaged(check.text(0));
+      }
+      const uint64_t last = last_commit_number();
+      if (last_digest() != last + digest_of("retired IS NULL")) {
+        throw damaged("its rows do not match their digest");
+      }
+      if (Statement(connection_, R"(
+            SELECT 1 FROM ids, (SELECT id FROM tables UNION ALL SELECT id FROM partitions)
+            WHERE id >= next_id)")
+              .next()) {
+        throw damaged("it would give out an id again");
+      }
+      if (marked > last) {
+        throw damaged(
+            fmt::format("it ends at commit {}, and commit {} was made. Restore it with its -wal "
+                        "file, or remove "
+                        "\"{}\" to give up the rows of the commits between",
+                        last, marked, mark_.path().string()));
+      }
+    });
   }
 
  private:
@@ -154,6 +186,29 @@ class SqliteCatalog final : public Catalog {
   Error damaged(std::string_view fault) const {
     return Error(sqlstate::kDataCorrupted, "the catalog \"{}\" is damaged: {}", connection_.path(),
                  fault);
+  }
+
+  uint64_t last_digest() {
+    return Statement(connection_, "SELECT digest FROM commits ORDER BY number DESC")
+        .single_integer();
+  }
+
+  /// SQLite has no checksums of values. This is the sum of a hash of each row that meets
+  /// `condition`, but for its last column, `retired`; so a commit can add and subtract its own.
+  uint64_t digest_of(const std::string& condition) {
+    uint64_t sum = 0;
+    for (const char* table : {"tables", "columns", "partitions"}) {
+      Statement rows(connection_,
+                     fmt::format("SELECT * FROM {} WHERE {}", table, condition).c_str());
+      while (rows.next()) {
+        std::string values;
+        for (int column = 0; column + 1 < rows.column_count(); ++column) {
+          put_string(rows.text(column), values);
+        }
+        sum += hash_key(values);
+      }
+    }
+    return sum;
   }
 
   std::vector<TableSchema> load_tables(uint64_t commit_number) {
@@ -247,6 +302,7 @@ class SqliteCatalog final : public Catalog {
 
   std::unique_ptr<Descriptor> lock_;  ///< Null for a reader. Released after the connection closes.
   sqlite::Connection connection_;
+  CommitMark mark_;
 };
 
 }  // namespace

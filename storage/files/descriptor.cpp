@@ -65,6 +65,11 @@ void Descriptor::append(std::string_view bytes) const {
   }
 }
 
+void Descriptor::overwrite(std::string_view bytes) const {
+  checked("write", path_, [&] { return ::lseek(number_, 0, SEEK_SET); });
+  append(bytes);
+}
+
 void Descriptor::sync() const {
   checked("sync", path_, [&] { return ::fsync(number_); });
 }

@@ -27,6 +27,8 @@ class Descriptor {
   /// returns false.
   bool try_read(uint64_t offset, std::span<char> into) const;
   void append(std::string_view bytes) const;
+  /// Writes over the start of the file.
+  void overwrite(std::string_view bytes) const;
   void sync() const;
   /// Takes a lock that lasts until the descriptor closes or the process dies, unless another has
   /// it.

@@ -194,3 +194,11 @@ def test_each_file_of_one_commit_has_its_own_layout_and_lines(server, tmp_path):
     (tmp_path / "b.tsv").write_text("host\tid\ndb\tx\n")
     assert "b.tsv: line 2," in run_winnow(*command).stderr
     assert server.sql("SELECT * FROM t ORDER BY id") == [(1, "web"), (2, "db"), (3, None)]
+
+
+def test_empty_input_does_not_replace_a_table(server):
+    assert server.ingest("t", "id,level\n1,info\n").status == 200
+    assert server.ingest("t", "\n", replace="true").error["code"] == "22P04"
+    assert server.sql("SELECT count(*) FROM t") == [(1,)]
+    assert server.ingest("t", "id,level\n", replace="true").status == 200
+    assert server.sql("SELECT count(*) FROM t") == [(0,)]

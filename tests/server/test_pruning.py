@@ -77,7 +77,7 @@ def look_up_absent_keys(server, table, column, count):
         assert sum(statistics[f"partitions_{outcome}"] for outcome in OUTCOMES) == PARTITIONS
         if statistics["partitions_read"] == 0:
             assert statistics["data_bytes_read"] == 0
-            # One page of about 512 bytes for each partition that passed, and nothing for the others.
+            # One page for each partition that passed, and nothing for the others.
             assert statistics["index_bytes_read"] <= 700 * statistics["partitions_pruned_by_index"]
         total.update(statistics)
     return total

@@ -68,6 +68,18 @@ BEGIN READ ONLY;
 INSERT INTO t VALUES (1); --> ERROR 25006
 ROLLBACK;
 
+-- case: the modes of BEGIN apply inside a block too
+CREATE TABLE t (n int);
+BEGIN;
+BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+SHOW transaction_isolation; --> repeatable read
+INSERT INTO t VALUES (1); --> ERROR 25006
+ROLLBACK;
+BEGIN;
+SELECT 1;
+BEGIN ISOLATION LEVEL REPEATABLE READ; --> ERROR 25001
+ROLLBACK;
+
 -- case: settings
 SET statement_timeout = 90000; --> SET
 SHOW statement_timeout; --> 90s

@@ -80,6 +80,9 @@ SELECT timestamptz '2026-01-01 12:00Z', timestamp with time zone '2026-03-08 02:
 SELECT timestamptz '2026-07-01 12:00Z'::timestamp, timestamp '2026-07-01 12:00'::timestamptz; --> 2026-07-01 08:00:00|2026-07-01 12:00:00-04
 SET TIME ZONE -3.5;
 SELECT timestamptz '2026-01-01 12:00Z'; --> 2026-01-01 08:30:00-03:30
+SELECT nullif(timestamp '2026-01-01', timestamptz '2026-01-02'), current_schema; --> 2026-01-01 00:00:00|public
+SET timezone = '<+05>-05';
+SELECT timestamptz '2026-01-01 12:00Z'; --> 2026-01-01 17:00:00+05
 SET timezone = 'UTC+2';
 SELECT timestamptz '2026-01-01 12:00Z'; --> 2026-01-01 10:00:00-02
 SET TIME ZONE '../../etc/hostname'; --> ERROR 22023

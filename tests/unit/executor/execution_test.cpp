@@ -148,6 +148,33 @@ TEST(LargeStatements, RunUpToTheLimitOnNestingAndAreRefusedPastIt) {
             "1");
 }
 
+TEST(LargeStatements, CannotMultiplyThemselvesWithoutLimit) {
+  TestDatabase database;
+  database.run("CREATE TABLE t (n int, s text)");
+  database.run("INSERT INTO t VALUES (1, NULL)");
+  const std::string doubling = repeat("nullif(", 12) + "n" + repeat(", 2)", 12);
+  EXPECT_EQ(database.attempt("SELECT " + doubling + " FROM t LIMIT 1").answer(), "1");
+  EXPECT_EQ(database.attempt("SELECT " + repeat(doubling + ", ", 20) + "1 FROM t").answer(),
+            "ERROR 54001");
+
+  std::string rows = "INSERT INTO t VALUES (0, '')";
+  std::string sums = "SELECT 1 FROM t HAVING true";
+  for (size_t n = 1; n <= limits::kMaxResultColumns + 1; ++n) {
+    rows += fmt::format(", ({}, '')", n);
+    sums += fmt::format(" OR sum({}) > 0", n);
+  }
+  database.run(rows);
+  EXPECT_EQ(
+      database.attempt("SELECT max(n || '" + std::string(1 << 20, 'y') + "') FROM t").answer(),
+      "ERROR 53200");
+  EXPECT_EQ(database.attempt(sums).answer(), "ERROR 54011");
+}
+
+TEST(Parameters, MayStandForAnOperandThatIsRepeated) {
+  TestDatabase database;
+  EXPECT_EQ(database.run("SELECT $1 BETWEEN 1 AND 9000000000", {"5"}).answer(), "t");
+}
+
 TEST_F(ManyRows, AreFoundByLongListsAndChains) {
   std::string list = "29999";
   std::string chain = "n = 5";

@@ -240,6 +240,40 @@ TEST(Transactions, SeeOthersCommitsAsTheirLevelAllows) {
   EXPECT_TRUE(fs::is_empty(fs::path(database.settings.data_dir) / "partitions"));
 }
 
+TEST(Transactions, AlwaysEndWhateverOthersHaveDone) {
+  TestDatabase database;
+  Session other(database.engine());
+  for (const auto& [end, answer] : {std::pair{"ROLLBACK", "ROLLBACK"}, {"COMMIT", "ERROR 40001"}}) {
+    database.run("CREATE TABLE t (n int)");
+    database.run("BEGIN");
+    database.run("INSERT INTO t VALUES (1)");
+    run_statement(other, "DROP TABLE t");
+    EXPECT_EQ(database.attempt(end).answer(), answer);
+    EXPECT_EQ(database.session().transaction_status(), TransactionStatus::kIdle);
+  }
+}
+
+TEST(Transactions, NeverDropATableThatTheyDidNotSee) {
+  TestDatabase database;
+  Session other(database.engine());
+  database.run("BEGIN ISOLATION LEVEL REPEATABLE READ");
+  database.run("CREATE TABLE IF NOT EXISTS t (n int)");
+  run_statement(other, "CREATE TABLE t (n int)");
+  database.run("DROP TABLE t");
+  EXPECT_EQ(database.attempt("COMMIT").answer(), "ERROR 42P07");
+  EXPECT_EQ(database.run("SELECT count(*) FROM t").answer(), "0");
+}
+
+TEST(Transactions, TakeALastingSnapshotAtTheirFirstQuery) {
+  TestDatabase database;
+  Session other(database.engine());
+  database.run("CREATE TABLE t (n int)");
+  database.run("BEGIN ISOLATION LEVEL REPEATABLE READ");
+  database.run("SET TIME ZONE 'UTC'");
+  run_statement(other, "INSERT INTO t VALUES (5)");
+  EXPECT_EQ(database.run("SELECT n FROM t").answer(), "5");
+}
+
 TEST(Transactions, FromManyThreadsLoseNothing) {
   constexpr int kThreads = 4;
   constexpr int kInserts = 70;  // Enough to fill more than one chunk of the partition list.

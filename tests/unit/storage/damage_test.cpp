@@ -137,6 +137,68 @@ TEST(DamagedFilter, MeansThatAKeyMightBePresent) {
   EXPECT_EQ(database.run("SELECT in_memory FROM system.bloom_filters").answer(), "f");
 }
 
+/// Three acknowledged inserts, in a folder that is then copied as a crash would leave it.
+class DamagedCatalog : public testing::Test {
+ protected:
+  void SetUp() override {
+    database.run("CREATE TABLE t (id text)");
+    for (int insert = 0; insert < 3; ++insert) {
+      database.run("INSERT INTO t VALUES ('a')");
+    }
+    fs::copy(database.settings.data_dir, crashed.path(), fs::copy_options::recursive);
+    database.stop();
+  }
+
+  /// Returns whether it started.
+  bool expect_all_rows_or_a_refusal() {
+    bool started = true;
+    try {
+      database.start();
+      EXPECT_EQ(database.attempt("SELECT count(id) FROM t").answer(), "3");
+      EXPECT_EQ(database.attempt("INSERT INTO t VALUES ('b')").answer(), "INSERT 0 1");
+    } catch (const Error& error) {
+      EXPECT_THAT(error.message(), HasSubstr("catalog.sqlite"));
+      started = false;
+    }
+    database.stop();
+    const fs::directory_iterator partitions(fs::path(database.settings.data_dir) / "partitions");
+    EXPECT_EQ(std::distance(begin(partitions), end(partitions)), started ? 4 : 3);
+    return started;
+  }
+
+  TestDatabase database;
+  TemporaryFolder crashed;
+};
+
+TEST_F(DamagedCatalog, ALogThatLostCommitsStopsTheStart) {
+  database.settings.data_dir = crashed.path();
+  const fs::path log = fs::path(crashed.path()) / "catalog.sqlite-wal";
+  fs::resize_file(log, fs::file_size(log) - 1);
+  fs::remove(fs::path(crashed.path()) / "catalog.sqlite-shm");
+  EXPECT_FALSE(expect_all_rows_or_a_refusal());
+}
+
+// SQLite fills each page from its end, so that is where the values are.
+TEST_F(DamagedCatalog, AFlippedValueNeverLosesARow) {
+  constexpr size_t kPageBytes = 4096;
+  const fs::path sound = database.settings.data_dir;
+  const std::string catalog = read_file(sound / "catalog.sqlite");
+  size_t refusals = 0;
+  for (size_t page_end = 2 * kPageBytes; page_end <= catalog.size(); page_end += kPageBytes) {
+    for (size_t offset = page_end - 20; offset < page_end; ++offset) {
+      SCOPED_TRACE(offset);
+      const TemporaryFolder copy;
+      fs::copy(sound, copy.path(), fs::copy_options::recursive);
+      std::string flipped = catalog;
+      flipped[offset] = static_cast<char>(flipped[offset] ^ 4);
+      write_file(fs::path(copy.path()) / "catalog.sqlite", flipped);
+      database.settings.data_dir = copy.path();
+      refusals += expect_all_rows_or_a_refusal() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(refusals, 30);
+}
+
 TEST(LostCatalog, StopsTheStartAndRemovesNothing) {
   TestDatabase database;
   database.run("CREATE TABLE t (id text)");
