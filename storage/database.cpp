@@ -1,6 +1,7 @@
 #include "storage/database.h"
 
 #include <random>
+#include <ranges>
 #include <set>
 
 #include <spdlog/spdlog.h>
@@ -88,9 +89,9 @@ void Database::load() {
   const CatalogState state = catalog_->load(catalog_->last_commit_number());
   std::map<TableId, std::vector<std::shared_ptr<const Partition>>> partitions;
   // Newest first, since those should have the memory for filters and dictionaries if it runs out.
-  for (auto entry = state.partitions.rbegin(); entry != state.partitions.rend(); ++entry) {
-    preload_dictionaries(
-        *partitions[entry->table].emplace_back(std::make_shared<Partition>(store_, entry->record)));
+  for (const auto& [table, record] : std::views::reverse(state.partitions)) {
+    partitions[table].push_back(std::make_shared<Partition>(store_, record));
+    preload_dictionaries(*partitions[table].back());
   }
 
   auto snapshot = std::make_shared<Snapshot>();

@@ -82,9 +82,9 @@ std::vector<int64_t> classify(std::span<const std::string_view> values) {
   return kinds;
 }
 
-void gather(const char* value, std::span<const Run> runs, char* out) {
+void gather(std::string_view value, std::span<const Run> runs, char* out) {
   for (const Run& run : runs) {
-    out = std::copy_n(value + run.start, run.length, out);
+    out += value.copy(out, run.length, run.start);
   }
 }
 
@@ -99,8 +99,8 @@ void scatter(const char* next, std::span<const Run> runs, char* value) {
 using Digits = std::array<char, kMaxLength>;
 
 void pack(std::string_view value, const Pattern& pattern, Digits& digits, char* record) {
-  gather(value.data(), pattern.byte_runs, record);
-  gather(value.data(), pattern.digit_runs, digits.data());
+  gather(value, pattern.byte_runs, record);
+  gather(value, pattern.digit_runs, digits.data());
   char* pairs = record + pattern.bytes;
   for (size_t pair = 0, count = pattern.digit_pairs(); pair < count; ++pair) {
     pairs[pair] = static_cast<char>(value_of_digit(digits[2 * pair]) << 4 |

@@ -205,16 +205,18 @@ TEST_F(Commit, CanBeRebuiltFromItsNumber) {
 
 TEST(Loads, ThatMakeTheSameTableShareIt) {
   TestDatabase database;
-  TableLoad first(database.engine(), "t", false);
-  TableLoad second(database.engine(), "t", false);
-  TableLoad different(database.engine(), "t", false);
-  different.create_table(one_column(kBigInt));
-  for (TableLoad* load : {&first, &second}) {
-    load->create_table(one_column());
-    load->append(one_row());
-    load->commit();
+  {
+    TableLoad first(database.engine(), "t", false);
+    TableLoad second(database.engine(), "t", false);
+    TableLoad different(database.engine(), "t", false);
+    different.create_table(one_column(kBigInt));
+    for (TableLoad* load : {&first, &second}) {
+      load->create_table(one_column());
+      load->append(one_row());
+      load->commit();
+    }
+    EXPECT_THROW(different.commit(), Error);
   }
-  EXPECT_THROW(different.commit(), Error);
   database.restart();
   EXPECT_EQ(database.run("SELECT id FROM t").answer(), "a; a");
 }
