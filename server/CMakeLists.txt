@@ -1,6 +1,10 @@
 winnow_add_layer(server)
 target_link_libraries(winnow_server PRIVATE
   Boost::headers CLI11::CLI11 prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
+# ThreadSanitizer cannot follow the fences in Asio's headers, and g++ says so.
+if(WINNOW_SANITIZERS STREQUAL "thread")
+  target_compile_options(winnow_server PRIVATE -Wno-tsan)
+endif()
 
 add_executable(winnow main.cpp)
 set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
