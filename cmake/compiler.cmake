@@ -20,10 +20,21 @@ endif()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
 endif()
 
 find_program(MOLD_PROGRAM mold)
 if(MOLD_PROGRAM)
   add_link_options(-fuse-ld=mold)
 endif()
+
+# Unoptimised, most of a source's time goes to the standard headers. The release build does without,
+# because clang-tidy reads its commands and cannot use what g++ has precompiled.
+function(winnow_precompile_headers target)
+  if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <array> <chrono> <cmath> <functional> <map> <memory> <mutex> <optional> <set>
+      <span> <string> <variant> <vector> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()

@@ -12,6 +12,15 @@ inline constexpr size_t kMaxStatementBytes = size_t{16} << 20;
 /// A chain of ANDs or ORs is one level, however long.
 inline constexpr size_t kMaxExpressionDepth = 400;
 
+/// The same holds for each level of a plan: every join, subquery and view adds one or a few.
+inline constexpr size_t kMaxPlanDepth = 600;
+
+/// Choosing the order of joins takes time in the square of their number.
+inline constexpr size_t kMaxJoinedTables = 256;
+
+/// Views and subqueries are copied into a plan, so nesting them may double it at each level.
+inline constexpr size_t kMaxPlanColumns = 1'000'000;
+
 /// BETWEEN, NULLIF and their like repeat an operand, so nesting them doubles it at each level.
 inline constexpr size_t kMaxRepeatedParts = 100'000;
 

@@ -49,8 +49,7 @@ auto parse(std::string_view text, Type type, const TimeZone& zone, Receiver rece
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
       return receive(parse_time(text, type, zone));
-    case TypeId::kUnknown:
-    case TypeId::kText:
+    default:
       break;
   }
   return receive(text);

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "functions/casts.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -26,8 +27,8 @@ constexpr std::string_view kOnlyInPostgres =
     "to_hex to_json to_jsonb to_timestamp transaction_timestamp translate trim trunc unnest "
     "var_pop var_samp variance | ~ ~* ";
 
-const FunctionList& function_table() {
-  static const FunctionList table = [] {
+const std::vector<Function>& function_table() {
+  static const std::vector<Function> table = [] {
     FunctionList functions;
     add_arithmetic(functions);
     add_comparisons(functions);
@@ -35,8 +36,8 @@ const FunctionList& function_table() {
     add_network_functions(functions);
     add_system_functions(functions);
     add_basic_aggregates(functions);
-    std::ranges::stable_sort(functions, {}, &Function::name);
-    return functions;
+    std::ranges::stable_sort(functions.functions, {}, &Function::name);
+    return std::move(functions.functions);
   }();
   return table;
 }
@@ -47,17 +48,62 @@ struct Fit {
   int preferred = 0;  ///< Arguments cast to the preferred type of their kind.
   int alike = 0;      ///< Unknown arguments that take the type of a known one.
   int guessed = 0;    ///< Unknown arguments taken for text or, less likely, for a preferred type.
+  bool specific = false;  ///< No parameter is polymorphic.
 
   auto operator<=>(const Fit&) const = default;
 };
 
-std::optional<Fit> measure_fit(const Function& function, std::span<const Type> arguments) {
-  if (function.parameters.size() != arguments.size()) {
+/// The type that kAnyElement stands for in this call, if the arguments agree on one.
+std::optional<Type> find_element_type(const Signature& declared, std::span<const Type> arguments) {
+  std::vector<Type> elements;
+  bool has_array = declared.result == kAnyArray;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (declared.parameters[index] == kAnyElement) {
+      elements.push_back(arguments[index]);
+    } else if (declared.parameters[index] == kAnyArray) {
+      has_array = true;
+      elements.push_back(arguments[index].element());
+    }
+  }
+  const std::optional<Type> element = common_type(elements);
+  return element && element->is_array && has_array ? std::nullopt : element;
+}
+
+std::optional<Signature> instantiate(const Function& function, std::span<const Type> arguments) {
+  const size_t count = function.parameters.size();
+  if (function.is_variadic ? arguments.size() < count : arguments.size() != count) {
     return std::nullopt;
   }
-  Fit fit;
+  Signature signature{&function, function.parameters, function.result};
+  signature.parameters.resize(arguments.size(), count > 0 ? function.parameters.back() : kUnknown);
+
+  const std::optional<Type> element = find_element_type(signature, arguments);
+  if (!element) {
+    return std::nullopt;
+  }
+  const auto substitute = [&](Type& type) {
+    if (type.id == TypeId::kAnyElement) {
+      type = type.is_array ? element->array() : *element;
+    }
+  };
+  substitute(signature.result);
   for (size_t index = 0; index < arguments.size(); ++index) {
-    const Type parameter = function.parameters[index];
+    Type& parameter = signature.parameters[index];
+    substitute(parameter);
+    if (parameter == kAnyType) {
+      parameter = arguments[index] == kUnknown ? kText : arguments[index];
+    }
+  }
+  return signature;
+}
+
+std::optional<Fit> measure_fit(const Signature& signature, std::span<const Type> arguments) {
+  Fit fit;
+  fit.specific = std::ranges::none_of(signature.function->parameters, [](Type type) {
+    return type.id == TypeId::kAny || type.id == TypeId::kAnyElement;
+  });
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Type parameter = signature.parameters[index];
     const int preferred = parameter == kDouble || parameter == kTimestampTz ? 1 : 0;
     if (arguments[index] == kUnknown) {
       fit.alike += std::ranges::count(arguments, parameter) > 0 ? 1 : 0;
@@ -109,12 +155,14 @@ std::span<const Function> find_functions(std::string_view name) {
   return std::ranges::equal_range(function_table(), name, {}, &Function::name);
 }
 
-const Function& resolve_function(std::string_view name, std::span<const Type> arguments) {
-  const Function* best = nullptr;
+Signature resolve_function(std::string_view name, std::span<const Type> arguments) {
+  std::optional<Signature> best;
   std::optional<Fit> best_fit;
   for (const Function& function : find_functions(name)) {
-    if (const std::optional<Fit> fit = measure_fit(function, arguments); fit > best_fit) {
-      best = &function;
+    std::optional<Signature> signature = instantiate(function, arguments);
+    if (const auto fit = signature ? measure_fit(*signature, arguments) : std::nullopt;
+        fit > best_fit) {
+      best = std::move(signature);
       best_fit = fit;
     }
   }
@@ -129,7 +177,7 @@ const Function& resolve_function(std::string_view name, std::span<const Type> ar
                 spell_call(name, arguments))
         .with_hint("You might need to add explicit type casts.");
   }
-  return *best;
+  return *std::move(best);
 }
 
 bool is_operator(std::string_view name) {

@@ -22,7 +22,7 @@ using QualifiedName = std::vector<Name>;
 struct TypeName {
   std::string text;
   bool is_array = false;
-  bool has_modifier = false;  ///< As in varchar(20).
+  std::vector<int32_t> modifiers = {};  ///< As in numeric(10, 2).
   size_t offset = 0;
 };
 

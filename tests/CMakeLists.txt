@@ -7,6 +7,7 @@ target_link_libraries(winnow_tests PRIVATE
 target_compile_definitions(winnow_tests PRIVATE WINNOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the libraries, and compile much faster unoptimised.
 target_compile_options(winnow_tests PRIVATE -O0)
+winnow_precompile_headers(winnow_tests <gmock/gmock.h> <gtest/gtest.h>)
 
 add_test(NAME sql COMMAND winnow_tests --gtest_brief=1 --gtest_filter=Sql/*)
 add_test(NAME unit COMMAND winnow_tests --gtest_brief=1 --gtest_filter=-Sql/*:PruningProperty*)

@@ -8,10 +8,11 @@
 #include <type_traits>
 
 #include "core/hash.h"
+#include "core/types/composite.h"
 #include "core/types/decimal.h"
 #include "core/types/type.h"
 
-/// What every kernel needs of the five physical types: dispatch, SQL's order, and a hash that
+/// What every kernel needs of the six physical types: dispatch, SQL's order, and a hash that
 /// agrees with it.
 namespace winnow {
 
@@ -27,21 +28,28 @@ decltype(auto) with_physical(Type type, Function&& function) {
       return function.template operator()<double>();
     case Physical::kDecimal:
       return function.template operator()<Decimal>();
+    case Physical::kComposite:
+      return function.template operator()<Composite>();
     case Physical::kBytes:
       break;
   }
   return function.template operator()<std::string_view>();
 }
 
+/// Whether a value is a view of bytes that something else owns. A Composite is.
 template <typename T>
-inline constexpr bool kIsBytes = std::is_same_v<T, std::string_view>;
+inline constexpr bool kIsBytes = std::is_base_of_v<std::string_view, T>;
+
+/// Whether values are ordered by a function `compare`, and not by their own operators.
+template <typename T>
+inline constexpr bool kHasCompare = std::is_same_v<T, Decimal> || std::is_same_v<T, Composite>;
 
 /// PostgreSQL's order, in which NaN equals itself and is greater than every other double.
 template <typename T>
 bool is_less(const T& left, const T& right) {
   if constexpr (std::is_same_v<T, double>) {
     return left < right || (std::isnan(right) && !std::isnan(left));
-  } else if constexpr (std::is_same_v<T, Decimal>) {
+  } else if constexpr (kHasCompare<T>) {
     return compare(left, right) < 0;
   } else {
     return left < right;
@@ -52,7 +60,7 @@ template <typename T>
 bool is_equal(const T& left, const T& right) {
   if constexpr (std::is_same_v<T, double>) {
     return left == right || (std::isnan(left) && std::isnan(right));
-  } else if constexpr (std::is_same_v<T, Decimal>) {
+  } else if constexpr (kHasCompare<T>) {
     return compare(left, right) == 0;
   } else {
     return left == right;
@@ -62,7 +70,9 @@ bool is_equal(const T& left, const T& right) {
 /// Negative, zero or positive.
 template <typename T>
 int three_way(const T& first, const T& second) {
-  if constexpr (kIsBytes<T>) {
+  if constexpr (kHasCompare<T>) {
+    return compare(first, second);
+  } else if constexpr (kIsBytes<T>) {
     return first.compare(second);
   } else {
     return static_cast<int>(is_less(second, first)) - static_cast<int>(is_less(first, second));
@@ -72,7 +82,9 @@ int three_way(const T& first, const T& second) {
 /// The same for values that are is_equal. For tables in memory; never stored.
 template <typename T>
 uint64_t hash_value(const T& value) {
-  if constexpr (kIsBytes<T>) {
+  if constexpr (std::is_same_v<T, Composite>) {
+    return hash_composite(value);
+  } else if constexpr (kIsBytes<T>) {
     return hash_key(value);
   } else if constexpr (std::is_same_v<T, double>) {
     // Adding zero turns -0 into 0.

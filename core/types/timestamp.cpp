@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <variant>
 
@@ -272,6 +273,11 @@ void append_offset(int64_t offset_seconds, std::string& out) {
 }
 
 }  // namespace
+
+int64_t current_time() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+}
 
 int64_t require_time_in_range(int64_t micros) {
   if (is_finite_time(micros) && (micros < kFirstMicros || micros >= kEndMicros)) {

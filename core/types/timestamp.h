@@ -21,6 +21,9 @@ constexpr bool is_finite_time(int64_t micros) {
   return micros != kInfinitePast && micros != kInfiniteFuture;
 }
 
+/// By the system's clock.
+int64_t current_time();
+
 /// Throws 22008 unless `micros` is infinite or lies between 4714 BC and the year 294000.
 int64_t require_time_in_range(int64_t micros);
 

@@ -28,6 +28,13 @@ constexpr auto kTypes = std::to_array<Description>({
     {kInet, "inet", "inet", 869, 1041},
     {kTimestamp, "timestamp without time zone", "timestamp", 1114, 1115},
     {kTimestampTz, "timestamp with time zone", "timestamptz", 1184, 1185},
+    {kReal, "real", "float4", 700, 1021},
+    {kVarchar, "character varying", "varchar", 1043, 1015},
+    {kBytea, "bytea", "bytea", 17, 1001},
+    {kCidr, "cidr", "cidr", 650, 651},
+    {kDate, "date", "date", 1082, 1182},
+    {kInterval, "interval", "interval", 1186, 1187},
+    {kJsonb, "jsonb", "jsonb", 3802, 3807},
 });
 
 /// Other names that clients use for the types above.
@@ -35,7 +42,6 @@ constexpr auto kAliases = std::to_array<Description>({
     {kInteger, "int", "int", 23, 1007},
     {kNumeric, "decimal", "dec", 1700, 1231},
     {kDouble, "float", "float", 701, 1022},
-    {kText, "character varying", "varchar", 1043, 1015},
     {kText, "name", "name", 19, 1003},
 });
 
@@ -55,6 +61,9 @@ const Description& describe(TypeId id) {
 }  // namespace
 
 std::string Type::name() const {
+  if (id == TypeId::kAny || id == TypeId::kAnyElement) {
+    return id == TypeId::kAny ? "any" : is_array ? "anyarray" : "anyelement";
+  }
   return std::string(describe(id).name) + (is_array ? "[]" : "");
 }
 

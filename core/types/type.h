@@ -21,15 +21,27 @@ enum class TypeId : uint8_t {
   kInet = 9,
   kTimestamp = 10,
   kTimestampTz = 11,
+  kReal = 12,
+  kVarchar = 13,
+  kBytea = 14,
+  kCidr = 15,
+  kDate = 16,
+  kInterval = 17,
+  kJsonb = 18,
+
+  // Only in the signatures of functions. No value has these types, and they are never stored.
+  kAny,         ///< Each such parameter takes its argument as it is.
+  kAnyElement,  ///< All such parameters, and the elements of all such arrays, meet in one type.
 };
 
 /// How values are held in memory. Kernels are written for these, not for the SQL types.
 enum class Physical : uint8_t {
-  kBool,     ///< bool
-  kInt64,    ///< int64_t: integers of every width, and times as microseconds since 1970
-  kDouble,   ///< double
-  kDecimal,  ///< Decimal
-  kBytes,    ///< std::string_view: text, uuid and inet, which all sort bytewise; and arrays
+  kBool,       ///< bool
+  kInt64,      ///< int64_t: integers; dates and times as days and microseconds since 1970
+  kDouble,     ///< double, which also holds a real exactly
+  kDecimal,    ///< Decimal
+  kBytes,      ///< std::string_view: text, bytea, uuid and inet, which all sort bytewise
+  kComposite,  ///< Composite: intervals, jsonb and arrays, which do not
 };
 
 /// A SQL type: a scalar, or a one-dimensional array of one.
@@ -42,24 +54,41 @@ struct Type {
   constexpr bool is_integer() const {
     return !is_array && id >= TypeId::kSmallInt && id <= TypeId::kBigInt;
   }
+  constexpr bool is_float() const {
+    return !is_array && (id == TypeId::kReal || id == TypeId::kDouble);
+  }
   constexpr bool is_number() const {
-    return !is_array && id >= TypeId::kSmallInt && id <= TypeId::kDouble;
+    return is_integer() || is_float() || (!is_array && id == TypeId::kNumeric);
+  }
+  constexpr bool is_string() const {
+    return !is_array && (id == TypeId::kText || id == TypeId::kVarchar);
   }
   constexpr bool is_time() const {
     return !is_array && (id == TypeId::kTimestamp || id == TypeId::kTimestampTz);
   }
 
   constexpr Physical physical() const {
-    if (is_integer() || is_time()) {
-      return Physical::kInt64;
+    if (is_array) {
+      return Physical::kComposite;
     }
-    switch (is_array ? TypeId::kText : id) {
+    switch (id) {
       case TypeId::kBoolean:
         return Physical::kBool;
-      case TypeId::kNumeric:
-        return Physical::kDecimal;
+      case TypeId::kSmallInt:
+      case TypeId::kInteger:
+      case TypeId::kBigInt:
+      case TypeId::kDate:
+      case TypeId::kTimestamp:
+      case TypeId::kTimestampTz:
+        return Physical::kInt64;
+      case TypeId::kReal:
       case TypeId::kDouble:
         return Physical::kDouble;
+      case TypeId::kNumeric:
+        return Physical::kDecimal;
+      case TypeId::kInterval:
+      case TypeId::kJsonb:
+        return Physical::kComposite;
       default:
         return Physical::kBytes;
     }
@@ -73,7 +102,7 @@ struct Type {
 
   /// Takes any of PostgreSQL's spellings of a scalar type, in lower case.
   static std::optional<Type> from_name(std::string_view name);
-  /// varchar and name count as text.
+  /// name counts as text.
   static std::optional<Type> from_oid(uint32_t oid);
   /// The scalar type stored as `number`, if there is one.
   static std::optional<Type> from_number(uint64_t number);
@@ -93,6 +122,24 @@ inline constexpr Type kUuid{TypeId::kUuid};
 inline constexpr Type kInet{TypeId::kInet};
 inline constexpr Type kTimestamp{TypeId::kTimestamp};
 inline constexpr Type kTimestampTz{TypeId::kTimestampTz};
+inline constexpr Type kReal{TypeId::kReal};
+inline constexpr Type kVarchar{TypeId::kVarchar};
+inline constexpr Type kBytea{TypeId::kBytea};
+inline constexpr Type kCidr{TypeId::kCidr};
+inline constexpr Type kDate{TypeId::kDate};
+inline constexpr Type kInterval{TypeId::kInterval};
+inline constexpr Type kJsonb{TypeId::kJsonb};
+inline constexpr Type kAnyType{TypeId::kAny};
+inline constexpr Type kAnyElement{TypeId::kAnyElement};
+inline constexpr Type kAnyArray = kAnyElement.array();
+
+/// What follows a type's name in parentheses. It belongs to a column or a cast, not to values.
+struct TypeModifier {
+  int32_t precision = 0;  ///< Or the length of a varchar.
+  int32_t scale = 0;
+
+  bool operator==(const TypeModifier&) const = default;
+};
 
 /// Whether `value` is in the range of the integer type `type`.
 constexpr bool fits(int64_t value, Type type) {

@@ -48,7 +48,7 @@ Value from_bytes(Type type, std::string_view bytes) {
 }  // namespace
 
 Value Value::array(Type element_type, std::span<const Value> elements) {
-  std::string bytes;
+  std::string bytes(1, Composite::tag_of(element_type.array()));
   for (const Value& element : elements) {
     const std::string content = element.is_null() ? "" : to_bytes(element);
     bytes += bytes_of(element.is_null() ? kNullLength : static_cast<int32_t>(content.size()));
@@ -59,7 +59,7 @@ Value Value::array(Type element_type, std::span<const Value> elements) {
 
 std::vector<Value> Value::elements() const {
   std::vector<Value> elements;
-  for (auto bytes = as<std::string_view>(); !bytes.empty();) {
+  for (auto bytes = as<Composite>().body(); !bytes.empty();) {
     if (const auto length = take<int32_t>(bytes); length == kNullLength) {
       elements.emplace_back(type_.element());
     } else {

@@ -38,7 +38,7 @@ class Value {
   /// Bytes are valid for as long as the value stays where it is.
   template <typename T>
   T as() const {
-    return std::get<Stored<T>>(content_);
+    return T(std::get<Stored<T>>(content_));
   }
 
   /// The elements of an array that is not NULL.

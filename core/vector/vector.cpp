@@ -78,6 +78,23 @@ Vector Vector::take(Rows rows) const {
   return taken;
 }
 
+Vector Vector::slice(size_t first, size_t count) const {
+  Vector part = *this;
+  part.size_ = count;
+  if (form_ == Form::kDictionary) {
+    part.codes_ = {codes_, codes_.get() + first};
+  } else if (form_ == Form::kFlat) {
+    part.entry_count_ = count;
+    with_physical(type_, [&]<typename T>() {
+      part.entries_ = {entries_, static_cast<T*>(entries_.get()) + first};
+    });
+    if (nulls_) {
+      part.nulls_ = {nulls_, nulls_.get() + first};
+    }
+  }
+  return part;
+}
+
 Vector Vector::relabel(Type type) const {
   WINNOW_CHECK(type.physical() == type_.physical());
   Vector relabelled = *this;
@@ -136,6 +153,23 @@ void Vector::copy_rows(const Vector& source, Rows rows) {
   });
 }
 
+void Vector::copy_to(size_t first, const Vector& source) {
+  if (source.heap_) {
+    heap().keep_alive(source.heap_);
+  }
+  with_physical(type_, [&]<typename T>() {
+    const VectorReader<T> from = source.reader<T>();
+    T* to = mutable_values<T>() + first;
+    for (size_t row = 0; row < source.size(); ++row) {
+      if (from.is_null(row)) {
+        set_null(first + row);
+      } else {
+        to[row] = from[row];
+      }
+    }
+  });
+}
+
 Vector elements_of(const Value& array) {
   const std::vector<Value> elements = array.elements();
   Vector vector = Vector::flat(array.type().element(), elements.size());
@@ -155,12 +189,12 @@ Batch Batch::take(Rows rows) const {
 }
 
 Batch Batch::slice(size_t first, size_t count) const {
-  if (count == row_count) {
-    return *this;
+  Batch part{.columns = {}, .row_count = count};
+  part.columns.reserve(columns.size());
+  for (const Vector& column : columns) {
+    part.columns.push_back(column.slice(first, count));
   }
-  Selection rows(count);
-  std::iota(rows.begin(), rows.end(), static_cast<uint32_t>(first));
-  return take(rows);
+  return part;
 }
 
 size_t Batch::flat_bytes() const {

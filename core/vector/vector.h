@@ -63,6 +63,8 @@ class Vector {
 
   /// The given rows, in that order, which may be any. Bytes and dictionaries are shared.
   Vector take(Rows rows) const;
+  /// `count` rows from `first` on. Nothing is copied.
+  Vector slice(size_t first, size_t count) const;
   /// The same values under another type of the same physical type.
   Vector relabel(Type type) const;
 
@@ -81,14 +83,16 @@ class Vector {
   template <typename T>
   void set(size_t row, const T& value) {
     if constexpr (kIsBytes<T>) {
-      mutable_values<T>()[row] = heap().store(value);
+      mutable_values<T>()[row] = T(heap().store(value));
     } else {
       mutable_values<T>()[row] = value;
     }
   }
   void set_value(size_t row, const Value& value);
-  /// Writes the given rows of `source` to the same positions.
+  /// Writes the given rows of `source` to the same positions. Both of these share its bytes.
   void copy_rows(const Vector& source, Rows rows);
+  /// Writes all the rows of `source`, from position `first` on.
+  void copy_to(size_t first, const Vector& source);
 
  private:
   friend class VectorBuilder;

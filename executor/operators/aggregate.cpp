@@ -37,9 +37,11 @@ class Groups {
         memory_(context.memory) {
     for (const plan::AggregateCall& call : plan.calls) {
       Aggregate& aggregate = aggregates_.emplace_back();
-      aggregate.accumulator = call.function->make_accumulator();
+      std::vector<Type> types(call.arguments.size());
+      std::ranges::transform(call.arguments, types.begin(), &Expression::type);
+      aggregate.accumulator =
+          call.function->make_accumulator({types, call.variable.type, false, context.functions});
       if (call.distinct) {
-        std::vector<Type> types = call.function->parameters;
         types.push_back(kBigInt);
         aggregate.pairs.emplace(types, context.memory);
       }
@@ -87,7 +89,8 @@ class Groups {
     for (size_t index = 0; index < aggregates_.size(); ++index) {
       const Aggregate& theirs = other.aggregates_[index];
       if (!theirs.pairs) {
-        aggregates_[index].accumulator->merge(*theirs.accumulator, own_groups);
+        aggregates_[index].accumulator->merge(*theirs.accumulator, select_all(other.size()),
+                                              own_groups);
         continue;
       }
       for_each_pairs(*theirs.pairs, [&](std::vector<Vector> arguments, Rows rows, auto& groups) {
@@ -113,8 +116,7 @@ class Groups {
   Batch results(Rows groups) const {
     Batch batch = table_.keys().take(groups);
     for (size_t index = 0; index < aggregates_.size(); ++index) {
-      batch.columns.push_back(
-          aggregates_[index].accumulator->finish(groups, plan_.calls[index].variable.type));
+      batch.columns.push_back(aggregates_[index].accumulator->finish(groups));
     }
     return batch;
   }
@@ -152,15 +154,12 @@ class Groups {
   }
 
   void make_room() {
-    size_t bytes_per_group = 0;
-    for (const Aggregate& aggregate : aggregates_) {
-      bytes_per_group += aggregate.accumulator->bytes_per_group();
-    }
-    // A vector doubles as it grows.
-    memory_.resize(2 * bytes_per_group * size());
+    size_t bytes = 0;
     for (const Aggregate& aggregate : aggregates_) {
       aggregate.accumulator->resize(size());
+      bytes += aggregate.accumulator->allocated_bytes();
     }
+    memory_.resize(bytes);
   }
 
   const plan::Aggregate& plan_;

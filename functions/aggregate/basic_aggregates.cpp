@@ -3,7 +3,7 @@
 
 #include "core/types/number.h"
 #include "functions/aggregate/state_accumulator.h"
-#include "functions/function_table.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -11,7 +11,9 @@ namespace {
 /// Serves count(*) too, which has no argument.
 class Counter final : public Accumulator {
  public:
-  static std::unique_ptr<Accumulator> make() { return std::make_unique<Counter>(); }
+  static std::unique_ptr<Accumulator> make(const AggregateSetup& /*setup*/) {
+    return std::make_unique<Counter>();
+  }
 
   void resize(size_t group_count) override { counts_.resize(group_count); }
 
@@ -27,22 +29,23 @@ class Counter final : public Accumulator {
     }
   }
 
-  void merge(const Accumulator& other, std::span<const uint32_t> groups) override {
+  void merge(const Accumulator& other, std::span<const uint32_t> from,
+             std::span<const uint32_t> to) override {
     const std::vector<int64_t>& others = dynamic_cast<const Counter&>(other).counts_;
-    for (size_t group = 0; group < others.size(); ++group) {
-      counts_[groups[group]] += others[group];
+    for (size_t index = 0; index < from.size(); ++index) {
+      counts_[to[index]] += others[from[index]];
     }
   }
 
-  Vector finish(Rows groups, Type result_type) const override {
-    Vector results = Vector::flat(result_type, groups.size());
+  Vector finish(std::span<const uint32_t> groups) override {
+    Vector results = Vector::flat(kBigInt, groups.size());
     for (size_t row = 0; row < groups.size(); ++row) {
       results.set(row, counts_[groups[row]]);
     }
     return results;
   }
 
-  size_t bytes_per_group() const override { return sizeof(int64_t); }
+  size_t allocated_bytes() const override { return counts_.capacity() * sizeof(int64_t); }
 
  private:
   std::vector<int64_t> counts_;
@@ -123,18 +126,18 @@ struct Extreme {
   std::optional<std::conditional_t<kIsBytes<T>, std::string, T>> best;
 
   void add(const T& value) {
-    if (!best || (Greatest ? is_less<T>(*best, value) : is_less<T>(value, *best))) {
+    if (!best || (Greatest ? is_less(T(*best), value) : is_less(value, T(*best)))) {
       best = value;
     }
   }
 
   void merge(const Extreme& other) {
     if (other.best) {
-      add(*other.best);
+      add(T(*other.best));
     }
   }
 
-  std::optional<T> result() const { return best; }
+  std::optional<T> result() const { return best ? std::optional(T(*best)) : std::nullopt; }
 };
 
 template <typename State>
@@ -145,28 +148,28 @@ Function aggregate(std::string_view name, Type argument, Type result) {
 }  // namespace
 
 void add_basic_aggregates(FunctionList& table) {
-  table.push_back({"count", {}, kBigInt, nullptr, Counter::make});
+  table.functions.push_back({"count", {}, kBigInt, nullptr, Counter::make});
+  table.functions.push_back({"count", {kAnyType}, kBigInt, nullptr, Counter::make});
   for (const Type type : kScalarTypes) {
-    table.push_back({"count", {type}, kBigInt, nullptr, Counter::make});
     with_physical(type, [&]<typename T>() {
-      table.push_back(
+      table.functions.push_back(
           aggregate<Extreme<T, false>>(type == kBoolean ? "bool_and" : "min", type, type));
-      table.push_back(
+      table.functions.push_back(
           aggregate<Extreme<T, true>>(type == kBoolean ? "bool_or" : "max", type, type));
     });
   }
 
-  table.push_back(aggregate<NarrowSum>("sum", kSmallInt, kBigInt));
-  table.push_back(aggregate<NarrowSum>("sum", kInteger, kBigInt));
-  table.push_back(aggregate<Sum<int64_t>>("sum", kBigInt, kNumeric));
-  table.push_back(aggregate<Sum<Decimal>>("sum", kNumeric, kNumeric));
-  table.push_back(aggregate<Sum<double>>("sum", kDouble, kDouble));
+  table.functions.push_back(aggregate<NarrowSum>("sum", kSmallInt, kBigInt));
+  table.functions.push_back(aggregate<NarrowSum>("sum", kInteger, kBigInt));
+  table.functions.push_back(aggregate<Sum<int64_t>>("sum", kBigInt, kNumeric));
+  table.functions.push_back(aggregate<Sum<Decimal>>("sum", kNumeric, kNumeric));
+  table.functions.push_back(aggregate<Sum<double>>("sum", kDouble, kDouble));
 
   for (const Type type : {kSmallInt, kInteger, kBigInt}) {
-    table.push_back(aggregate<Average<int64_t>>("avg", type, kNumeric));
+    table.functions.push_back(aggregate<Average<int64_t>>("avg", type, kNumeric));
   }
-  table.push_back(aggregate<Average<Decimal>>("avg", kNumeric, kNumeric));
-  table.push_back(aggregate<Average<double>>("avg", kDouble, kDouble));
+  table.functions.push_back(aggregate<Average<Decimal>>("avg", kNumeric, kNumeric));
+  table.functions.push_back(aggregate<Average<double>>("avg", kDouble, kDouble));
 }
 
 }  // namespace winnow

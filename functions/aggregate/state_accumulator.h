@@ -14,7 +14,11 @@ namespace winnow {
 template <typename State>
 class StateAccumulator final : public Accumulator {
  public:
-  static std::unique_ptr<Accumulator> make() { return std::make_unique<StateAccumulator>(); }
+  explicit StateAccumulator(Type result_type) : result_type_(result_type) {}
+
+  static std::unique_ptr<Accumulator> make(const AggregateSetup& setup) {
+    return std::make_unique<StateAccumulator>(setup.result_type);
+  }
 
   void resize(size_t group_count) override { states_.resize(group_count); }
 
@@ -28,15 +32,16 @@ class StateAccumulator final : public Accumulator {
     }
   }
 
-  void merge(const Accumulator& other, std::span<const uint32_t> groups) override {
+  void merge(const Accumulator& other, std::span<const uint32_t> from,
+             std::span<const uint32_t> to) override {
     const std::vector<State>& others = dynamic_cast<const StateAccumulator&>(other).states_;
-    for (size_t group = 0; group < others.size(); ++group) {
-      states_[groups[group]].merge(others[group]);
+    for (size_t index = 0; index < from.size(); ++index) {
+      states_[to[index]].merge(others[from[index]]);
     }
   }
 
-  Vector finish(Rows groups, Type result_type) const override {
-    Vector results = Vector::flat(result_type, groups.size());
+  Vector finish(std::span<const uint32_t> groups) override {
+    Vector results = Vector::flat(result_type_, groups.size());
     for (size_t row = 0; row < groups.size(); ++row) {
       if (const auto result = states_[groups[row]].result()) {
         results.set(row, *result);
@@ -47,9 +52,10 @@ class StateAccumulator final : public Accumulator {
     return results;
   }
 
-  size_t bytes_per_group() const override { return sizeof(State); }
+  size_t allocated_bytes() const override { return states_.capacity() * sizeof(State); }
 
  private:
+  Type result_type_;
   std::vector<State> states_;
 };
 

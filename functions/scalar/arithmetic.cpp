@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "core/types/number.h"
-#include "functions/function_table.h"
 #include "functions/scalar/vectorize.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -127,10 +127,10 @@ Vector unchanged(const Call& call) {
 
 void add_arithmetic(FunctionList& table) {
   const auto unary = [&](std::string_view name, Type type, Kernel kernel) {
-    table.push_back({name, {type}, type, kernel});
+    table.functions.push_back({name, {type}, type, kernel});
   };
   const auto binary = [&](std::string_view name, Type type, Kernel kernel) {
-    table.push_back({name, {type, type}, type, kernel});
+    table.functions.push_back({name, {type, type}, type, kernel});
   };
 
   for (const Type type : {kSmallInt, kInteger, kBigInt}) {
@@ -154,7 +154,7 @@ void add_arithmetic(FunctionList& table) {
   unary("abs", kNumeric, vectorize<decimal_abs>);
   unary("round", kNumeric, vectorize<round_to_whole>);
   unary("floor", kNumeric, vectorize<decimal_floor>);
-  table.push_back({"round", {kNumeric, kInteger}, kNumeric, vectorize<round_to_digits>});
+  table.functions.push_back({"round", {kNumeric, kInteger}, kNumeric, vectorize<round_to_digits>});
 
   binary("+", kDouble, vectorize<add_doubles>);
   binary("-", kDouble, vectorize<subtract_doubles>);

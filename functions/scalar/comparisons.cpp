@@ -1,5 +1,5 @@
-#include "functions/function_table.h"
 #include "functions/scalar/vectorize.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -63,9 +63,12 @@ Vector is_not_distinct(const Call& call) {
 }  // namespace
 
 void add_comparisons(FunctionList& table) {
-  for (const Type type : kScalarTypes) {
+  table.begin_topic("Comparison");
+  std::vector<Type> types(std::begin(kScalarTypes), std::end(kScalarTypes));
+  types.push_back(kAnyArray);
+  for (const Type type : types) {
     const auto comparison = [&](std::string_view name, Kernel kernel) {
-      table.push_back({name, {type, type}, kBoolean, kernel});
+      table.define(name, "").scalar({type, type}, kBoolean, kernel);
     };
     with_physical(type, [&]<typename T>() {
       comparison("=", vectorize<is_equal<T>>);
@@ -76,14 +79,13 @@ void add_comparisons(FunctionList& table) {
       comparison(">=", vectorize<is_at_least<T>>);
       comparison("is not distinct from", is_not_distinct<T>);
     });
-    table.push_back({"is null", {type}, kBoolean, is_null});
-    table.push_back({"is null", {type.array()}, kBoolean, is_null});
   }
 
-  table.push_back({"not", {kBoolean}, kBoolean, vectorize<logical_not>});
-  table.push_back({"is true", {kBoolean}, kBoolean, is_boolean<true>});
-  table.push_back({"is false", {kBoolean}, kBoolean, is_boolean<false>});
-  table.push_back({"is unknown", {kBoolean}, kBoolean, is_null});
+  table.define("not", "").scalar({kBoolean}, kBoolean, vectorize<logical_not>);
+  table.define("is null", "").scalar({kAnyType}, kBoolean, is_null);
+  table.define("is true", "").scalar({kBoolean}, kBoolean, is_boolean<true>);
+  table.define("is false", "").scalar({kBoolean}, kBoolean, is_boolean<false>);
+  table.define("is unknown", "").scalar({kBoolean}, kBoolean, is_null);
 }
 
 }  // namespace winnow

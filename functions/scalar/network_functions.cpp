@@ -1,6 +1,6 @@
 #include "core/types/inet.h"
-#include "functions/function_table.h"
 #include "functions/scalar/vectorize.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -39,14 +39,14 @@ int64_t masklen(std::string_view bytes) {
 }  // namespace
 
 void add_network_functions(FunctionList& table) {
-  table.push_back({">>", {kInet, kInet}, kBoolean, vectorize<contains<false>>});
-  table.push_back({">>=", {kInet, kInet}, kBoolean, vectorize<contains<true>>});
-  table.push_back({"<<", {kInet, kInet}, kBoolean, vectorize<is_within<false>>});
-  table.push_back({"<<=", {kInet, kInet}, kBoolean, vectorize<is_within<true>>});
-  table.push_back({"&&", {kInet, kInet}, kBoolean, vectorize<overlaps>});
-  table.push_back({"host", {kInet}, kText, vectorize<host>});
-  table.push_back({"family", {kInet}, kInteger, vectorize<family>});
-  table.push_back({"masklen", {kInet}, kInteger, vectorize<masklen>});
+  table.functions.push_back({">>", {kInet, kInet}, kBoolean, vectorize<contains<false>>});
+  table.functions.push_back({">>=", {kInet, kInet}, kBoolean, vectorize<contains<true>>});
+  table.functions.push_back({"<<", {kInet, kInet}, kBoolean, vectorize<is_within<false>>});
+  table.functions.push_back({"<<=", {kInet, kInet}, kBoolean, vectorize<is_within<true>>});
+  table.functions.push_back({"&&", {kInet, kInet}, kBoolean, vectorize<overlaps>});
+  table.functions.push_back({"host", {kInet}, kText, vectorize<host>});
+  table.functions.push_back({"family", {kInet}, kInteger, vectorize<family>});
+  table.functions.push_back({"masklen", {kInet}, kInteger, vectorize<masklen>});
 }
 
 }  // namespace winnow

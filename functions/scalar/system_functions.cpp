@@ -5,8 +5,8 @@
 
 #include "core/types/timestamp.h"
 #include "core/version.h"
-#include "functions/function_table.h"
 #include "functions/scalar/vectorize.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -49,22 +49,22 @@ std::string_view sleep_for(const Call& call, double seconds) {
 
 void add_system_functions(FunctionList& table) {
   for (const std::string_view name : {"now", "current_timestamp"}) {
-    table.push_back({name, {}, kTimestampTz, vectorize<now>});
+    table.functions.push_back({name, {}, kTimestampTz, vectorize<now>});
   }
   for (const std::string_view name : {"current_user", "current_role", "session_user", "user"}) {
-    table.push_back({name, {}, kText, vectorize<current_user>});
+    table.functions.push_back({name, {}, kText, vectorize<current_user>});
   }
   for (const std::string_view name : {"current_database", "current_catalog"}) {
-    table.push_back({name, {}, kText, vectorize<current_database>});
+    table.functions.push_back({name, {}, kText, vectorize<current_database>});
   }
-  table.push_back({"localtimestamp", {}, kTimestamp, vectorize<local_now>});
-  table.push_back({"current_schema", {}, kText, vectorize<current_schema>});
-  table.push_back({"version", {}, kText, vectorize<version>});
-  table.push_back({.name = "pg_sleep",
-                   .parameters = {kDouble},
-                   .result = kText,
-                   .kernel = vectorize<sleep_for>,
-                   .is_volatile = true});
+  table.functions.push_back({"localtimestamp", {}, kTimestamp, vectorize<local_now>});
+  table.functions.push_back({"current_schema", {}, kText, vectorize<current_schema>});
+  table.functions.push_back({"version", {}, kText, vectorize<version>});
+  table.functions.push_back({.name = "pg_sleep",
+                             .parameters = {kDouble},
+                             .result = kText,
+                             .kernel = vectorize<sleep_for>,
+                             .is_volatile = true});
 }
 
 }  // namespace winnow

@@ -1,8 +1,8 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
-#include "functions/function_table.h"
 #include "functions/scalar/vectorize.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -96,16 +96,16 @@ bool starts_with(std::string_view text, std::string_view prefix) {
 }  // namespace
 
 void add_text_functions(FunctionList& table) {
-  table.push_back({"~~", {kText, kText}, kBoolean, vectorize<like<false>>});
-  table.push_back({"~~*", {kText, kText}, kBoolean, vectorize<like<true>>});
-  table.push_back({"!~~", {kText, kText}, kBoolean, vectorize<not_like<false>>});
-  table.push_back({"!~~*", {kText, kText}, kBoolean, vectorize<not_like<true>>});
-  table.push_back({"||", {kText, kText}, kText, vectorize<concatenate>});
-  table.push_back({"lower", {kText}, kText, vectorize<lower>});
-  table.push_back({"upper", {kText}, kText, vectorize<upper>});
-  table.push_back({"length", {kText}, kInteger, vectorize<length>});
-  table.push_back({"octet_length", {kText}, kInteger, vectorize<octet_length>});
-  table.push_back({"starts_with", {kText, kText}, kBoolean, vectorize<starts_with>});
+  table.functions.push_back({"~~", {kText, kText}, kBoolean, vectorize<like<false>>});
+  table.functions.push_back({"~~*", {kText, kText}, kBoolean, vectorize<like<true>>});
+  table.functions.push_back({"!~~", {kText, kText}, kBoolean, vectorize<not_like<false>>});
+  table.functions.push_back({"!~~*", {kText, kText}, kBoolean, vectorize<not_like<true>>});
+  table.functions.push_back({"||", {kText, kText}, kText, vectorize<concatenate>});
+  table.functions.push_back({"lower", {kText}, kText, vectorize<lower>});
+  table.functions.push_back({"upper", {kText}, kText, vectorize<upper>});
+  table.functions.push_back({"length", {kText}, kInteger, vectorize<length>});
+  table.functions.push_back({"octet_length", {kText}, kInteger, vectorize<octet_length>});
+  table.functions.push_back({"starts_with", {kText, kText}, kBoolean, vectorize<starts_with>});
 }
 
 }  // namespace winnow

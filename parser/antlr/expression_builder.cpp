@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/types/number.h"
 #include "parser/literals.h"
 
 namespace winnow {
@@ -303,10 +304,17 @@ ast::TypeName ExpressionBuilder::build(Grammar::BaseTypeContext& tree) const {
   return type;
 }
 
-ast::TypeName ExpressionBuilder::build(Grammar::TypeNameContext& tree) const {
+ast::TypeName ExpressionBuilder::build(Grammar::TypeNameContext& tree) {
   ast::TypeName type = build(*tree.baseType());
   type.text += zone_suffix(tree.zoneClause());
-  type.has_modifier = tree.expressions() != nullptr;
+  for (const Expression& modifier : tree.expressions() ? build(*tree.expressions()) : list_of()) {
+    const auto number =
+        modifier.kind == Kind::kNumber ? try_parse_integer(modifier.text) : std::nullopt;
+    if (!number || !fits(*number, kInteger)) {
+      throw Error(sqlstate::kSyntaxError, "type modifiers must be integers").at(modifier.offset);
+    }
+    type.modifiers.push_back(static_cast<int32_t>(*number));
+  }
   type.is_array = !tree.brackets.empty();
   return type;
 }

@@ -21,7 +21,7 @@ class ExpressionBuilder {
   ast::Expression build(Grammar::ExpressionContext& tree);
   std::vector<ast::Expression> build(Grammar::ExpressionsContext& tree);
   ast::QualifiedName build(Grammar::QualifiedNameContext& tree) const;
-  ast::TypeName build(Grammar::TypeNameContext& tree) const;
+  ast::TypeName build(Grammar::TypeNameContext& tree);
 
   /// For a rule that matches one word.
   ast::Name name_of(const antlr4::ParserRuleContext& tree) const;

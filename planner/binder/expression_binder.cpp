@@ -7,6 +7,7 @@
 #include "core/types/number.h"
 #include "functions/function_table.h"
 #include "planner/binder/coercion.h"
+#include "planner/binder/type_names.h"
 
 namespace winnow {
 namespace {
@@ -148,7 +149,7 @@ ExpressionPointer ExpressionBinder::bind_operator(const ast::Expression& syntax)
   // A test for NULL says nothing of a parameter's type, which a later use may settle.
   if (name == "is null" && arguments.front()->type == kUnknown) {
     return make_expression(Kind::kCall, kBoolean, std::move(arguments),
-                           &resolve_function(name, {&kText, 1}));
+                           resolve_function(name, {&kText, 1}).function);
   }
   // Text may be joined to any scalar.
   const auto is_text = [](const auto& side) {
@@ -206,7 +207,7 @@ ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
     alternatives.push_back(make_expression(
         Kind::kAny, kBoolean,
         {coerce(operand, *common, context_), make_array(*common, std::move(elements))},
-        &resolve_function("=", pair)));
+        resolve_function("=", pair).function));
   }
   return connect(Kind::kOr, std::move(alternatives));
 }
@@ -218,7 +219,7 @@ ExpressionPointer ExpressionBinder::bind_quantified(const ast::Expression& synta
     throw Error(sqlstate::kWrongObjectType, "op ANY/ALL (array) requires array on right side");
   }
   const std::array pair = {parts[0]->type, array.element()};
-  const Function& function = resolve_function(syntax.text, pair);
+  const Signature function = resolve_function(syntax.text, pair);
   if (function.result != kBoolean) {
     throw Error(sqlstate::kWrongObjectType,
                 "op ANY/ALL (array) requires operator to yield boolean");
@@ -229,17 +230,18 @@ ExpressionPointer ExpressionBinder::bind_quantified(const ast::Expression& synta
   // NOT IN by another name, which gains a hash set from being written so.
   if (syntax.kind == Syntax::kAll && syntax.text == "<>") {
     return call("not", {make_expression(Kind::kAny, kBoolean, std::move(arguments),
-                                        &resolve_function("=", function.parameters))});
+                                        resolve_function("=", function.parameters).function)});
   }
   return make_expression(syntax.kind == Syntax::kAny ? Kind::kAny : Kind::kAll, kBoolean,
-                         std::move(arguments), &function);
+                         std::move(arguments), function.function);
 }
 
 ExpressionPointer ExpressionBinder::bind_cast(const ast::Expression& syntax) {
-  const Type type = resolve_type(*syntax.type);
+  const DeclaredType declared = resolve_type(*syntax.type);
+  const Type type = declared.type;
   const ast::Expression& operand = syntax.arguments.front();
   if (operand.kind != Syntax::kArray || !type.is_array) {
-    return cast(bind(operand), type);
+    return try_convert(cast(bind(operand), type), declared, CastContext::kExplicit, context_);
   }
   // The cast reaches inside, so the elements need no common type, and there may be none.
   Expressions elements = bind_all(operand.arguments);
@@ -333,7 +335,8 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
   ExpressionBinder inner(context_, scope_, "the arguments of an aggregate");
   plan::AggregateCall aggregate;
   aggregate.arguments = inner.bind_all(written);
-  aggregate.function = &resolve(name, aggregate.arguments, written);
+  const Signature signature = resolve(name, aggregate.arguments, written);
+  aggregate.function = signature.function;
   aggregate.distinct = syntax.distinct;
   if (written.empty() && !syntax.star) {
     throw Error(sqlstate::kWrongObjectType,
@@ -352,7 +355,7 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
     throw Error(sqlstate::kTooManyColumns, "a query can have at most {} aggregates",
                 limits::kMaxResultColumns);
   }
-  aggregate.variable = context_.make_variable(aggregate.function->result, name);
+  aggregate.variable = context_.make_variable(signature.result, name);
   return make_column(aggregates_->emplace_back(std::move(aggregate)).variable);
 }
 
@@ -378,9 +381,9 @@ ExpressionPointer ExpressionBinder::cast(const ExpressionPointer& operand, Type 
   return result;
 }
 
-const Function& ExpressionBinder::resolve(std::string_view name, Expressions& arguments,
-                                          std::span<const ast::Expression> syntax) {
-  const Function& function = resolve_function(name, types_of(arguments));
+Signature ExpressionBinder::resolve(std::string_view name, Expressions& arguments,
+                                    std::span<const ast::Expression> syntax) {
+  Signature function = resolve_function(name, types_of(arguments));
   for (size_t index = 0; index < arguments.size(); ++index) {
     const auto to_parameter = [&] {
       return coerce(arguments[index], function.parameters[index], context_);
@@ -393,8 +396,8 @@ const Function& ExpressionBinder::resolve(std::string_view name, Expressions& ar
 
 ExpressionPointer ExpressionBinder::call(std::string_view name, Expressions arguments,
                                          std::span<const ast::Expression> syntax) {
-  const Function& function = resolve(name, arguments, syntax);
-  return make_expression(Kind::kCall, function.result, std::move(arguments), &function);
+  const Signature function = resolve(name, arguments, syntax);
+  return make_expression(Kind::kCall, function.result, std::move(arguments), function.function);
 }
 
 }  // namespace winnow

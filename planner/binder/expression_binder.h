@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "functions/function_table.h"
 #include "parser/ast.h"
 #include "planner/binder/bind_context.h"
 #include "planner/binder/names.h"
@@ -44,8 +45,8 @@ class ExpressionBinder {
   ExpressionPointer repeat(const ExpressionPointer& operand);
   ExpressionPointer cast(const ExpressionPointer& operand, Type type);
   /// Picks the signature, and coerces the arguments to it. `syntax` places errors in literals.
-  const Function& resolve(std::string_view name, Expressions& arguments,
-                          std::span<const ast::Expression> syntax = {});
+  Signature resolve(std::string_view name, Expressions& arguments,
+                    std::span<const ast::Expression> syntax = {});
   ExpressionPointer call(std::string_view name, Expressions arguments,
                          std::span<const ast::Expression> syntax = {});
 

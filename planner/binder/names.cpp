@@ -7,10 +7,6 @@
 namespace winnow {
 namespace {
 
-constexpr std::string_view kTypesOnlyInPostgres =
-    " bigserial bit bpchar bytea char character cidr date float4 interval json jsonb macaddr money "
-    "oid real regclass regtype serial smallserial time timetz tsvector xml ";
-
 constexpr const char* kWhereToLook = "system.tables and system.columns list what there is.";
 
 std::string spell(const ast::QualifiedName& name) {
@@ -36,24 +32,6 @@ std::string_view schema_of(const ast::QualifiedName& name) {
 }
 
 }  // namespace
-
-Type resolve_type(const ast::TypeName& name) {
-  const std::optional<Type> type = Type::from_name(name.text);
-  if (!type) {
-    const std::string first_word = name.text.substr(0, name.text.find(' '));
-    if (kTypesOnlyInPostgres.find(' ' + first_word + ' ') != std::string_view::npos) {
-      throw not_supported("the type " + name.text).at(name.offset);
-    }
-    throw Error(sqlstate::kUndefinedObject, "type {} does not exist", quote_for_message(name.text))
-        .at(name.offset);
-  }
-  if (name.has_modifier) {
-    throw not_supported("a length or precision for " + name.text)
-        .at(name.offset)
-        .with_hint("Leave out the part in parentheses.");
-  }
-  return name.is_array ? type->array() : *type;
-}
 
 bool is_in_system_schema(const ast::QualifiedName& name) {
   return schema_of(name) == kSystemSchema;

@@ -16,8 +16,6 @@ namespace winnow {
 
 inline constexpr std::string_view kSystemSchema = "system";
 
-Type resolve_type(const ast::TypeName& name);
-
 bool is_in_system_schema(const ast::QualifiedName& name);
 /// The table's own name. Throws unless its schema, if it gives one, is public.
 const std::string& table_name_of(const ast::QualifiedName& name);

@@ -7,6 +7,7 @@
 #include "planner/binder/binder.h"
 #include "planner/binder/coercion.h"
 #include "planner/binder/expression_binder.h"
+#include "planner/binder/type_names.h"
 
 namespace winnow {
 namespace {
@@ -28,7 +29,7 @@ std::string default_label(const ast::Expression& syntax, const Scope& scope) {
     return inner->kind == Syntax::kCall ? inner->name.back().text : "array";
   }
   if (syntax.kind == Syntax::kCast) {
-    return std::string(resolve_type(*syntax.type).short_name());
+    return std::string(resolve_type(*syntax.type).type.short_name());
   }
   return inner == &syntax ? "?column?" : "case";
 }

@@ -3,6 +3,7 @@
 #include "core/types/number.h"
 #include "planner/binder/binder.h"
 #include "planner/binder/names.h"
+#include "planner/binder/type_names.h"
 
 namespace winnow {
 namespace {
@@ -35,7 +36,7 @@ TableDefinition bind_create_table(const ast::CreateTable& create) {
   table.name = table_name_of(create.name);
   for (const ast::ColumnDefinition& column : create.columns) {
     table.columns.push_back(
-        {column.name.text, resolve_type(column.type), column.not_indexed, column.not_null});
+        {column.name.text, resolve_type(column.type).type, column.not_indexed, column.not_null});
   }
   for (const ast::Option& option : create.options) {
     const auto is_same = [&](const ast::Option& other) {

@@ -141,8 +141,7 @@ Value read_value(MessageReader& reader, Type type) {
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
       return Value::of(type, read_time(reader));
-    case TypeId::kUnknown:
-    case TypeId::kText:
+    default:
       break;
   }
   const std::string_view text = reader.rest();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "core/types/timestamp.h"
 #include "executor/table_writer.h"
 #include "planner/binder/binder.h"
 #include "planner/binder/names.h"
@@ -42,8 +43,16 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
     : session_(session),
       statement_(std::move(statement)),
       watch_(session.interruption_, session.settings().values().statement_timeout),
-      functions_{session.settings().time_zone(), session.block_.start_time(),
-                 session.settings().values().session_authorization, [this] { watch_.check(); }},
+      functions_{session.settings().time_zone(),
+                 session.block_.start_time(),
+                 current_time(),
+                 session.settings().values().session_authorization,
+                 [this] { watch_.check(); },
+                 [this](std::string_view name) {
+                   const std::vector<SettingInForce> all = settings();
+                   const SettingInForce* setting = find_setting(all, name);
+                   return setting ? std::optional(setting->value) : std::nullopt;
+                 }},
       memory_("max_query_memory", session.settings().values().max_query_memory,
               &session.engine_.memory()),
       execution_context_{session.engine_.pool(), memory_, functions_,

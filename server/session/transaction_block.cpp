@@ -1,7 +1,8 @@
 #include "server/session/transaction_block.h"
 
-#include <chrono>
 #include <utility>
+
+#include "core/types/timestamp.h"
 
 namespace winnow {
 
@@ -10,8 +11,7 @@ TransactionBlock::TransactionBlock(Database& database, const Settings& settings)
 
 int64_t TransactionBlock::start_time() {
   if (!start_time_) {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    start_time_ = std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+    start_time_ = current_time();
   }
   return *start_time_;
 }

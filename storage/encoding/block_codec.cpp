@@ -87,6 +87,7 @@ void put_present(const Vector& present, std::string& out) {
       }
       break;
     case Physical::kDecimal:
+    case Physical::kComposite:
       WINNOW_UNREACHABLE();
   }
 }

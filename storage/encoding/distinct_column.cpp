@@ -109,7 +109,7 @@ DistinctColumn DistinctColumn::of(std::span<const Vector> pieces, Rows order, si
   DistinctColumn column;
   column.block_rows = block_rows;
   with_physical(pieces.front().type(), [&]<typename T>() {
-    if constexpr (std::is_same_v<T, Decimal>) {
+    if constexpr (kHasCompare<T>) {
       WINNOW_UNREACHABLE();
     } else {
       find_distinct<T>(pieces, order, column);

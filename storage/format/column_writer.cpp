@@ -35,7 +35,8 @@ void find_bounds(const Vector& values, StoredColumn& stored) {
     stored.min = Value::of(stored.type, min->substr(0, kMaxBoundBytes));
     if (max->size() > kMaxBoundBytes) {
       // Only text is this long, and no byte of text is 0xFF.
-      stored.max = Value::of<T>(stored.type, std::string(max->substr(0, kMaxBoundBytes)) + '\xFF');
+      stored.max = Value::of<std::string_view>(
+          stored.type, std::string(max->substr(0, kMaxBoundBytes)) + '\xFF');
     }
   }
 }

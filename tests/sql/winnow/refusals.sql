@@ -41,7 +41,6 @@ SELECT date_trunc('hour', ts) FROM t; --> ERROR 0A000
 -- shows: date_trunc
 SELECT ts - ts FROM t; --> ERROR 0A000
 SELECT 'a' ~ 'b'; --> ERROR 0A000
-SELECT ARRAY[1] = ARRAY[1]; --> ERROR 0A000
 SELECT ARRAY[n] FROM t ORDER BY 1; --> ERROR 0A000
 SELECT * FROM pg_catalog.pg_class; --> ERROR 0A000
 SELECT * FROM pg_class; --> ERROR 0A000
@@ -52,12 +51,9 @@ SET lock_timeout = 0; --> ERROR 0A000
 SET session_authorization = 'other'; --> ERROR 0A000
 
 -- case: types
-CREATE TABLE t (doc jsonb); --> ERROR 0A000
--- shows: the type jsonb
 CREATE TABLE t (cost numeric); --> ERROR 0A000
 CREATE TABLE t (tags text[]); --> ERROR 0A000
 SELECT 'abc'::varchar(2); --> ERROR 0A000
-SELECT interval '1 hour'; --> ERROR 0A000
 SELECT 'now'::timestamptz; --> ERROR 0A000
 SELECT 'Jan 1 2024'::timestamp; --> ERROR 0A000
 SELECT '20240101T120000Z'::timestamptz; --> ERROR 0A000
