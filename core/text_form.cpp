@@ -2,6 +2,7 @@
 
 #include "core/types/array_text.h"
 #include "core/types/inet.h"
+#include "core/types/jsonb_text.h"
 #include "core/types/number.h"
 #include "core/types/timestamp.h"
 #include "core/types/uuid.h"
@@ -49,6 +50,8 @@ auto parse(std::string_view text, Type type, const TimeZone& zone, Receiver rece
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
       return receive(parse_time(text, type, zone));
+    case TypeId::kJsonb:
+      return receive(Composite(parse_jsonb(text)));
     default:
       break;
   }
@@ -63,6 +66,8 @@ void format_bytes(std::string_view bytes, Type type, const TimeZone& zone, std::
                                         : std::optional(format_value(element, zone)));
     }
     join_array_text(texts, out);
+  } else if (type == kJsonb) {
+    format_jsonb(Jsonb(Composite(bytes)), out);
   } else if (type == kUuid) {
     Uuid::format(bytes, out);
   } else if (type == kInet) {

@@ -6,6 +6,7 @@
 #include "core/types/inet.h"
 #include "core/types/number.h"
 #include "core/types/timestamp.h"
+#include "functions/scalar/jsonb_casts.h"
 #include "functions/scalar/vectorize.h"
 
 namespace winnow {
@@ -161,6 +162,9 @@ Cast find_cast(Type from, Type to) {
   }
   if (from == kText) {
     return cast_by<by_value<from_text>>(CastContext::kExplicit);
+  }
+  if (from == kJsonb && (to.is_number() || to == kBoolean)) {
+    return cast_by<cast_jsonb_scalar>(CastContext::kExplicit);
   }
   if (from == kBoolean && to == kInteger) {
     return cast_by<vectorize<convert<bool, int64_t>>>(CastContext::kExplicit);

@@ -71,4 +71,12 @@ FunctionList& FunctionList::with_columns(std::initializer_list<Function::Column>
   return qualify([&](Function& function) { function.columns = columns; });
 }
 
+FunctionList& FunctionList::with_omissible(size_t count) {
+  for (Function shorter = functions.back(); count > 0; --count) {
+    shorter.parameters.pop_back();
+    add(shorter);
+  }
+  return *this;
+}
+
 }  // namespace winnow

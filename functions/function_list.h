@@ -39,6 +39,8 @@ class FunctionList {
   FunctionList& as_ordered_set();
   FunctionList& as_order_sensitive();
   FunctionList& with_columns(std::initializer_list<Function::Column> columns);
+  /// Adds the signatures that lack one to `count` of the last one's final parameters.
+  FunctionList& with_omissible(size_t count);
 
   std::vector<Function> functions;
 

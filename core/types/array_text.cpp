@@ -61,6 +61,9 @@ bool needs_quotes(std::string_view element) {
 
 ArrayElements split_array_text(std::string_view text) {
   std::string_view rest = trim(text);
+  if (rest.starts_with('[') && rest.find("]={") != std::string_view::npos) {
+    throw not_supported("an array with explicit bounds");
+  }
   if (!rest.starts_with('{') || !rest.ends_with('}')) {
     throw malformed(text);
   }

@@ -1,48 +1,61 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "functions/argument_reader.h"
 #include "functions/function.h"
 
 namespace winnow {
+
 namespace vectorize_detail {
+
+/// Throws 53200 once the result holds more than one batch may.
+void write_bytes(Vector& result, size_t row, std::string_view bytes);
 
 template <typename T>
 void write(Vector& result, size_t row, const T& value) {
-  if constexpr (std::is_same_v<T, std::string>) {
-    result.set<std::string_view>(row, value);
-    if (result.heap().allocated_bytes() > limits::kMaxComputedBytes) {
-      throw Error(sqlstate::kOutOfMemory,
-                  "a function made more than {} bytes of text from one batch",
-                  limits::kMaxComputedBytes);
-    }
+  if constexpr (std::is_same_v<T, std::string> || kIsBytes<T>) {
+    write_bytes(result, row, value);
+  } else if constexpr (std::is_same_v<T, Value>) {
+    result.set_value(row, value);
   } else {
     result.set(row, value);
+  }
+}
+
+template <typename T>
+void write(Vector& result, size_t row, const std::optional<T>& value) {
+  if (value) {
+    write(result, row, *value);
+  } else {
+    result.set_null(row);
   }
 }
 
 template <typename... Parameters, typename RowFunction, size_t... Positions>
 Vector apply(const Call& call, RowFunction function, std::index_sequence<Positions...> /*unused*/) {
   Vector result = Vector::flat(call.result_type, call.size);
-  const std::tuple readers{call.arguments[Positions].reader<Parameters>()...};
-  if ((call.arguments[Positions].may_have_nulls() || ...)) {
-    for (const uint32_t row : call.rows) {
-      if ((std::get<Positions>(readers).is_null(row) || ...)) {
-        result.set_null(row);
-      } else {
-        write(result, row, function(std::get<Positions>(readers)[row]...));
+  [&](auto... arguments) {
+    if ((arguments.may_give_null() || ...)) {
+      for (const uint32_t row : call.rows) {
+        if ((arguments.gives_null(row) || ...)) {
+          result.set_null(row);
+        } else {
+          write(result, row, function(arguments[row]...));
+        }
+      }
+    } else {
+      for (const uint32_t row : call.rows) {
+        write(result, row, function(arguments[row]...));
       }
     }
-  } else {
-    for (const uint32_t row : call.rows) {
-      write(result, row, function(std::get<Positions>(readers)[row]...));
-    }
-  }
+  }(ArgumentReader<Parameters>(call.arguments, Positions)...);
   return result;
 }
 
@@ -62,13 +75,18 @@ Vector deduce(const Call& call, Result (* /*signature*/)(const Call&, Parameters
 
 }  // namespace vectorize_detail
 
-/// The kernel of a function that is written for one row, and is NULL where any argument is.
+/// The kernel of a function that is written for one row. If its first parameter is a
+/// `const Call&`, it is given the call; argument_reader.h describes the others. The result is NULL
+/// in the rows that it is not given.
 ///
-/// The function takes and returns physical types, and may return std::string for bytes. If its
-/// first parameter is a `const Call&`, it is given the call as well.
+/// It returns a physical type, `std::string` for bytes, an optional of those, or a `Value`.
 template <auto RowFunction>
 Vector vectorize(const Call& call) {
   return vectorize_detail::deduce<RowFunction>(call, RowFunction);
 }
+
+/// Throws 54000 if one value of this size would be too large. For a function to call before it
+/// makes a value that may be far larger than its arguments.
+void require_value_fits(size_t size_bytes);
 
 }  // namespace winnow

@@ -1,0 +1,24 @@
+#include "functions/scalar/vectorize.h"
+
+namespace winnow {
+
+void vectorize_detail::write_bytes(Vector& result, size_t row, std::string_view bytes) {
+  if (result.type().physical() == Physical::kComposite) {
+    result.set(row, Composite(bytes));
+  } else {
+    result.set(row, bytes);
+  }
+  if (result.heap().allocated_bytes() > limits::kMaxComputedBytes) {
+    throw Error(sqlstate::kOutOfMemory, "a function made more than {} bytes of text from one batch",
+                limits::kMaxComputedBytes);
+  }
+}
+
+void require_value_fits(size_t size_bytes) {
+  if (size_bytes > limits::kMaxRowBytes) {
+    throw Error(sqlstate::kProgramLimitExceeded, "a value may be at most {} bytes long",
+                limits::kMaxRowBytes);
+  }
+}
+
+}  // namespace winnow
