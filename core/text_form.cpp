@@ -1,7 +1,10 @@
 #include "core/text_form.h"
 
+#include "core/time/time_input.h"
 #include "core/types/array_text.h"
+#include "core/types/bytea.h"
 #include "core/types/inet.h"
+#include "core/types/interval.h"
 #include "core/types/jsonb_text.h"
 #include "core/types/number.h"
 #include "core/types/timestamp.h"
@@ -18,19 +21,22 @@ T require(const std::optional<T>& parsed, Type type, std::string_view text) {
   return *parsed;
 }
 
-Value parse_array(std::string_view text, Type element_type, const TimeZone& zone) {
+Value parse_array(std::string_view text, Type element_type, const TimeZone& zone,
+                  std::optional<int64_t> now) {
   std::vector<Value> elements;
   for (const auto& element : split_array_text(text)) {
-    elements.push_back(element ? parse_value(*element, element_type, zone) : Value(element_type));
+    elements.push_back(element ? parse_value(*element, element_type, zone, now)
+                               : Value(element_type));
   }
   return Value::array(element_type, elements);
 }
 
 /// Hands `receive` the physical value that `text` stands for. Bytes are valid during the call.
 template <typename Receiver>
-auto parse(std::string_view text, Type type, const TimeZone& zone, Receiver receive) {
+auto parse(std::string_view text, Type type, const TimeZone& zone, std::optional<int64_t> now,
+           Receiver receive) {
   if (type.is_array) {
-    return receive(parse_array(text, type.element(), zone).as<std::string_view>());
+    return receive(parse_array(text, type.element(), zone, now).as<std::string_view>());
   }
   switch (type.id) {
     case TypeId::kBoolean:
@@ -41,15 +47,25 @@ auto parse(std::string_view text, Type type, const TimeZone& zone, Receiver rece
       return receive(parse_integer(text, type));
     case TypeId::kNumeric:
       return receive(require(Decimal::parse(text), type, text));
+    case TypeId::kReal:
+      return receive(double{parse_real(text)});
     case TypeId::kDouble:
       return receive(parse_double(text));
     case TypeId::kUuid:
       return receive(require(Uuid::parse(text), type, text).bytes());
     case TypeId::kInet:
       return receive(std::string_view(require(Inet::parse(text), type, text).encode()));
+    case TypeId::kCidr:
+      return receive(std::string_view(
+          require(Inet::parse_network(text), type, text).require_network().encode()));
+    case TypeId::kBytea:
+      return receive(std::string_view(parse_bytea(text)));
+    case TypeId::kInterval:
+      return receive(Composite(Interval::parse(text).encode()));
+    case TypeId::kDate:
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
-      return receive(parse_time(text, type, zone));
+      return receive(parse_time(text, type, zone, now));
     case TypeId::kJsonb:
       return receive(Composite(parse_jsonb(text)));
     default:
@@ -72,6 +88,12 @@ void format_bytes(std::string_view bytes, Type type, const TimeZone& zone, std::
     Uuid::format(bytes, out);
   } else if (type == kInet) {
     Inet::decode(bytes).format(out);
+  } else if (type == kCidr) {
+    Inet::decode(bytes).format_with_prefix(out);
+  } else if (type == kBytea) {
+    format_bytea(bytes, out);
+  } else if (type == kInterval) {
+    Interval::decode(bytes).format(out);
   } else {
     out += bytes;
   }
@@ -84,10 +106,10 @@ void format(const T& content, Type type, const TimeZone& zone, std::string& out)
   } else if constexpr (std::is_same_v<T, bool>) {
     out += content ? 't' : 'f';
   } else if constexpr (std::is_same_v<T, double>) {
-    format_double(content, out);
+    type == kReal ? format_real(static_cast<float>(content), out) : format_double(content, out);
   } else if constexpr (std::is_same_v<T, Decimal>) {
     content.format(out);
-  } else if (type.is_time()) {
+  } else if (type.is_time() || type == kDate) {
     format_time(content, type, zone, out);
   } else {
     format_integer(content, out);
@@ -96,12 +118,15 @@ void format(const T& content, Type type, const TimeZone& zone, std::string& out)
 
 }  // namespace
 
-Value parse_value(std::string_view text, Type type, const TimeZone& zone) {
-  return parse(text, type, zone, [&](const auto& content) { return Value::of(type, content); });
+Value parse_value(std::string_view text, Type type, const TimeZone& zone,
+                  std::optional<int64_t> now) {
+  return parse(text, type, zone, now,
+               [&](const auto& content) { return Value::of(type, content); });
 }
 
 void parse_into(VectorBuilder& builder, std::string_view text, const TimeZone& zone) {
-  parse(text, builder.type(), zone, [&](const auto& content) { builder.append(content); });
+  parse(text, builder.type(), zone, std::nullopt,
+        [&](const auto& content) { builder.append(content); });
 }
 
 std::string format_value(const Value& value, const TimeZone& zone) {

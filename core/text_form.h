@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,9 @@
 /// already; what is not a value of the type throws PostgreSQL's error for it.
 namespace winnow {
 
-Value parse_value(std::string_view text, Type type, const TimeZone& zone);
+/// Words such as 'today' count from `now`, or else from the system's clock.
+Value parse_value(std::string_view text, Type type, const TimeZone& zone,
+                  std::optional<int64_t> now = std::nullopt);
 /// Appends `text` as a value of the builder's type, or throws and appends nothing.
 void parse_into(VectorBuilder& builder, std::string_view text, const TimeZone& zone);
 

@@ -1,13 +1,15 @@
 #include "functions/casts.h"
 
-#include <cmath>
+#include <algorithm>
+#include <array>
 
 #include "core/text_form.h"
 #include "core/types/inet.h"
-#include "core/types/number.h"
+#include "core/types/modifier.h"
 #include "core/types/timestamp.h"
+#include "functions/number_casts.h"
 #include "functions/scalar/jsonb_casts.h"
-#include "functions/scalar/vectorize.h"
+#include "functions/scalar/map_rows.h"
 
 namespace winnow {
 namespace {
@@ -16,48 +18,29 @@ Vector relabel(const Call& call) {
   return call.arguments[0].relabel(call.result_type);
 }
 
-int64_t narrow_integer(const Call& call, int64_t value) {
-  if (!fits(value, call.result_type)) {
-    throw_out_of_range(call.result_type);
-  }
-  return value;
-}
-
-int64_t decimal_to_integer(const Call& call, const Decimal& value) {
-  const std::optional<int64_t> rounded = value.to_int64();
-  if (!rounded) {
-    throw_out_of_range(call.result_type);
-  }
-  return narrow_integer(call, *rounded);
-}
-
-int64_t double_to_integer(const Call& call, double value) {
-  const double rounded = std::rint(value);
-  if (std::isnan(rounded) || rounded < -0x1p63 || rounded >= 0x1p63) {
-    throw_out_of_range(call.result_type);
-  }
-  return narrow_integer(call, static_cast<int64_t>(rounded));
-}
-
-Decimal integer_to_decimal(int64_t value) {
-  return {value, 0};
-}
-
-double decimal_to_double(const Decimal& value) {
-  return value.to_double();
-}
-
 template <typename From, typename To>
 To convert(From value) {
   return static_cast<To>(value);
 }
 
-int64_t to_instant(const Call& call, int64_t local) {
-  return local_to_utc(local, call.context.time_zone);
+/// Between any two of date, timestamp and timestamptz.
+Vector convert_time(const Call& call) {
+  const Type from = call.arguments[0].type();
+  const Type to = call.result_type;
+  ZoneConverter zone(call.context.time_zone);
+  return map_rows<int64_t>(call, [&](int64_t time) {
+    if (from != kTimestamp) {
+      time = from == kDate ? date_to_timestamp(time) : zone.to_local(time);
+    }
+    if (to != kTimestamp) {
+      time = to == kDate ? timestamp_to_date(time) : zone.to_utc(time);
+    }
+    return time;
+  });
 }
 
-int64_t to_local_time(const Call& call, int64_t instant) {
-  return utc_to_local(instant, call.context.time_zone);
+std::string inet_to_cidr(std::string_view bytes) {
+  return Inet::decode(bytes).network().encode();
 }
 
 // The casts of these two to text differ from their usual output.
@@ -67,10 +50,8 @@ std::string_view boolean_to_text(bool value) {
 }
 
 std::string inet_to_text(std::string_view bytes) {
-  const Inet inet = Inet::decode(bytes);
   std::string text;
-  inet.format_address(text);
-  format_integer(inet.prefix_bits, text += '/');
+  Inet::decode(bytes).format_with_prefix(text);
   return text;
 }
 
@@ -85,12 +66,33 @@ Vector by_value(const Call& call) {
   return result;
 }
 
-Value to_text(const Call& call, const Value& value) {
-  return Value::text(format_value(value, call.context.time_zone));
+Vector to_text(const Call& call) {
+  const Vector& values = call.arguments[0];
+  Vector result = Vector::flat(call.result_type, call.size);
+  std::string text;
+  for (const uint32_t row : call.rows) {
+    if (values.is_null(row)) {
+      result.set_null(row);
+    } else {
+      text.clear();
+      format_row(values, row, call.context.time_zone, text);
+      result.set<std::string_view>(row, text);
+    }
+  }
+  return result;
 }
 
 Value from_text(const Call& call, const Value& text) {
-  return parse_value(text.as<std::string_view>(), call.result_type, call.context.time_zone);
+  return parse_value(text.as<std::string_view>(), call.result_type, call.context.time_zone,
+                     call.context.transaction_start);
+}
+
+Value fit_value(const Call& call, const Value& value) {
+  const auto number = [&](size_t position) {
+    return static_cast<int32_t>(call.arguments[position].reader<int64_t>()[0]);
+  };
+  return apply_modifier(value, {number(1), number(2)},
+                        call.arguments[3].reader<bool>()[0] ? Overlong::kCut : Overlong::kRefuse);
 }
 
 Value cast_elements(const Call& call, const Value& array) {
@@ -118,31 +120,28 @@ Cast cast_by(CastContext context) {
   return {&function, context};
 }
 
-Cast find_number_cast(Type from, Type to) {
-  // The types of numbers are in order of width.
-  const auto context = from.id < to.id ? CastContext::kImplicit : CastContext::kAssignment;
-  if (to == kDouble) {
-    return from == kNumeric ? cast_by<vectorize<decimal_to_double>>(context)
-                            : cast_by<vectorize<convert<int64_t, double>>>(context);
+/// A cast is implicit towards the later of two types in one of these lists.
+constexpr auto kNumbers = std::to_array({kSmallInt, kInteger, kBigInt, kNumeric, kReal, kDouble});
+constexpr auto kTimes = std::to_array({kDate, kTimestamp, kTimestampTz});
+
+std::optional<CastContext> context_within(std::span<const Type> family, Type from, Type to) {
+  const auto source = std::ranges::find(family, from);
+  const auto target = std::ranges::find(family, to);
+  if (source == family.end() || target == family.end()) {
+    return std::nullopt;
   }
-  if (to == kNumeric) {
-    return from == kDouble ? cast_by<vectorize<Decimal::from_double>>(context)
-                           : cast_by<vectorize<integer_to_decimal>>(context);
-  }
-  if (from.is_integer()) {
-    return from.id < to.id ? cast_by<relabel>(context)
-                           : cast_by<vectorize<narrow_integer>>(context);
-  }
-  return from == kNumeric ? cast_by<vectorize<decimal_to_integer>>(context)
-                          : cast_by<vectorize<double_to_integer>>(context);
+  return source < target ? CastContext::kImplicit : CastContext::kAssignment;
 }
 
 Cast find_cast_to_text(Type from) {
+  if (from.is_string()) {
+    return cast_by<relabel>(CastContext::kImplicit);
+  }
   if (from == kBoolean) {
     return cast_by<vectorize<boolean_to_text>>(CastContext::kAssignment);
   }
   return from == kInet ? cast_by<vectorize<inet_to_text>>(CastContext::kAssignment)
-                       : cast_by<by_value<to_text>>(CastContext::kAssignment);
+                       : cast_by<to_text>(CastContext::kAssignment);
 }
 
 Cast find_cast(Type from, Type to) {
@@ -150,17 +149,22 @@ Cast find_cast(Type from, Type to) {
     const Cast element = find_cast(from.element(), to.element());
     return element.function ? cast_by<by_value<cast_elements>>(element.context) : Cast();
   }
-  if (from.is_number() && to.is_number()) {
-    return find_number_cast(from, to);
+  if (const auto context = context_within(kNumbers, from, to)) {
+    return cast_by<convert_number>(*context);
   }
-  if (from.is_time() && to.is_time()) {
-    return to == kTimestampTz ? cast_by<vectorize<to_instant>>(CastContext::kImplicit)
-                              : cast_by<vectorize<to_local_time>>(CastContext::kAssignment);
+  if (const auto context = context_within(kTimes, from, to)) {
+    return cast_by<convert_time>(*context);
   }
-  if (to == kText) {
+  if (from == kCidr && to == kInet) {
+    return cast_by<relabel>(CastContext::kImplicit);
+  }
+  if (from == kInet && to == kCidr) {
+    return cast_by<vectorize<inet_to_cidr>>(CastContext::kAssignment);
+  }
+  if (to.is_string()) {
     return find_cast_to_text(from);
   }
-  if (from == kText) {
+  if (from.is_string()) {
     return cast_by<by_value<from_text>>(CastContext::kExplicit);
   }
   if (from == kJsonb && (to.is_number() || to == kBoolean)) {
@@ -188,17 +192,21 @@ const Function& cast_function(Type from, Type to) {
   return *cast.function;
 }
 
+const Function& modifier_function() {
+  static const Function function{"fit", {}, kUnknown, by_value<fit_value>};
+  return function;
+}
+
 std::optional<Type> common_type(std::span<const Type> types) {
   Type common = kUnknown;
   for (const Type type : types) {
-    if (type == kUnknown || type == common) {
+    if (type == kUnknown || type == common || can_cast(type, common, CastContext::kImplicit)) {
       continue;
     }
-    if (common == kUnknown || can_cast(common, type, CastContext::kImplicit)) {
-      common = type;
-    } else if (!can_cast(type, common, CastContext::kImplicit)) {
+    if (common != kUnknown && !can_cast(common, type, CastContext::kImplicit)) {
       return std::nullopt;
     }
+    common = type;
   }
   return common == kUnknown ? kText : common;
 }

@@ -22,6 +22,10 @@ bool can_cast(Type from, Type to, CastContext context);
 /// For a cast that exists. Its own parameter and result types mean nothing: the call has them.
 const Function& cast_function(Type from, Type to);
 
+/// Applies a type modifier. Its arguments are a value and three constants: the precision, the
+/// scale, and whether to cut text that is too long. The call has the value's type.
+const Function& modifier_function();
+
 /// The type in which values of all these types meet, as in CASE or an IN list: text if all are
 /// unknown, and nothing if there is none.
 std::optional<Type> common_type(std::span<const Type> types);

@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "functions/casts.h"
+#include "functions/overloads.h"
 #include "functions/topics.h"
 
 namespace winnow {
@@ -42,83 +42,6 @@ const std::vector<Function>& function_table() {
   return table;
 }
 
-/// How well a signature fits, by PostgreSQL's rules in their order. More is better.
-struct Fit {
-  int exact = 0;      ///< Arguments that need no cast.
-  int preferred = 0;  ///< Arguments cast to the preferred type of their kind.
-  int alike = 0;      ///< Unknown arguments that take the type of a known one.
-  int guessed = 0;    ///< Unknown arguments taken for text or, less likely, for a preferred type.
-  bool specific = false;  ///< No parameter is polymorphic.
-
-  auto operator<=>(const Fit&) const = default;
-};
-
-/// The type that kAnyElement stands for in this call, if the arguments agree on one.
-std::optional<Type> find_element_type(const Signature& declared, std::span<const Type> arguments) {
-  std::vector<Type> elements;
-  bool has_array = declared.result == kAnyArray;
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    if (declared.parameters[index] == kAnyElement) {
-      elements.push_back(arguments[index]);
-    } else if (declared.parameters[index] == kAnyArray) {
-      has_array = true;
-      elements.push_back(arguments[index].element());
-    }
-  }
-  const std::optional<Type> element = common_type(elements);
-  return element && element->is_array && has_array ? std::nullopt : element;
-}
-
-std::optional<Signature> instantiate(const Function& function, std::span<const Type> arguments) {
-  const size_t count = function.parameters.size();
-  if (function.is_variadic ? arguments.size() < count : arguments.size() != count) {
-    return std::nullopt;
-  }
-  Signature signature{&function, function.parameters, function.result};
-  signature.parameters.resize(arguments.size(), count > 0 ? function.parameters.back() : kUnknown);
-
-  const std::optional<Type> element = find_element_type(signature, arguments);
-  if (!element) {
-    return std::nullopt;
-  }
-  const auto substitute = [&](Type& type) {
-    if (type.id == TypeId::kAnyElement) {
-      type = type.is_array ? element->array() : *element;
-    }
-  };
-  substitute(signature.result);
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    Type& parameter = signature.parameters[index];
-    substitute(parameter);
-    if (parameter == kAnyType) {
-      parameter = arguments[index] == kUnknown ? kText : arguments[index];
-    }
-  }
-  return signature;
-}
-
-std::optional<Fit> measure_fit(const Signature& signature, std::span<const Type> arguments) {
-  Fit fit;
-  fit.specific = std::ranges::none_of(signature.function->parameters, [](Type type) {
-    return type.id == TypeId::kAny || type.id == TypeId::kAnyElement;
-  });
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    const Type parameter = signature.parameters[index];
-    const int preferred = parameter == kDouble || parameter == kTimestampTz ? 1 : 0;
-    if (arguments[index] == kUnknown) {
-      fit.alike += std::ranges::count(arguments, parameter) > 0 ? 1 : 0;
-      fit.guessed += parameter == kText ? 2 : preferred;
-    } else if (arguments[index] == parameter) {
-      ++fit.exact;
-    } else if (can_cast(arguments[index], parameter, CastContext::kImplicit)) {
-      fit.preferred += preferred;
-    } else {
-      return std::nullopt;
-    }
-  }
-  return fit;
-}
-
 std::string spell_call(std::string_view name, std::span<const Type> arguments) {
   std::vector<std::string> types(arguments.size());
   std::ranges::transform(arguments, types.begin(), &Type::name);
@@ -128,20 +51,16 @@ std::string spell_call(std::string_view name, std::span<const Type> arguments) {
   return fmt::format("{}{} {}", types.size() == 2 ? types.front() + ' ' : "", name, types.back());
 }
 
-bool is_only_in_postgres(std::string_view name, std::span<const Type> arguments) {
-  const auto any = [&](auto test) { return std::ranges::any_of(arguments, test); };
-  const bool is_sum = name == "+" || name == "-";
-  return kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
-         name.starts_with("pg_") || name.starts_with("json") || any(&Type::is_array) ||
-         (is_sum && any([](Type type) { return type == kInet; })) ||
-         (is_sum && any(&Type::is_time) && !any(&Type::is_number)) ||
-         ((name == "<<" || name == ">>") && std::ranges::all_of(arguments, &Type::is_integer));
+bool is_only_in_postgres(std::string_view name) {
+  return find_functions(name).empty() &&
+         (kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
+          name.starts_with("pg_") || name.starts_with("json"));
 }
 
 Error no_such_function(std::string_view name, std::span<const Type> arguments) {
   const std::string call = spell_call(name, arguments);
   const bool is_infix = is_operator(name);
-  if (is_only_in_postgres(name, arguments)) {
+  if (is_only_in_postgres(name)) {
     return not_supported(fmt::format("the {} {}", is_infix ? "operator" : "function", call));
   }
   return (is_infix ? Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", call)
@@ -156,28 +75,18 @@ std::span<const Function> find_functions(std::string_view name) {
 }
 
 Signature resolve_function(std::string_view name, std::span<const Type> arguments) {
-  std::optional<Signature> best;
-  std::optional<Fit> best_fit;
-  for (const Function& function : find_functions(name)) {
-    std::optional<Signature> signature = instantiate(function, arguments);
-    if (const auto fit = signature ? measure_fit(*signature, arguments) : std::nullopt;
-        fit > best_fit) {
-      best = std::move(signature);
-      best_fit = fit;
-    }
-  }
-  if (!best) {
+  std::vector<Signature> best = best_signatures(find_functions(name), arguments, is_operator(name));
+  if (best.empty()) {
     throw no_such_function(name, arguments);
   }
-
-  // In PostgreSQL, arithmetic on nothing but unknowns might as well be on times or addresses.
-  const bool all_unknown = std::ranges::count(arguments, kUnknown) == std::ssize(arguments);
-  if (all_unknown && is_operator(name) && best->result.is_number()) {
-    throw Error(sqlstate::kAmbiguousFunction, "operator is not unique: {}",
-                spell_call(name, arguments))
+  if (best.size() > 1) {
+    const std::string call = spell_call(name, arguments);
+    throw(is_operator(name)
+              ? Error(sqlstate::kAmbiguousFunction, "operator is not unique: {}", call)
+              : Error(sqlstate::kAmbiguousFunction, "function {} is not unique", call))
         .with_hint("You might need to add explicit type casts.");
   }
-  return *std::move(best);
+  return std::move(best.front());
 }
 
 bool is_operator(std::string_view name) {

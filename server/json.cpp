@@ -94,13 +94,21 @@ size_t append_special(std::string_view text, std::string& out) {
 }  // namespace
 
 Json Json::parse_object(std::string_view document) {
+  Json json = parse(document);
+  if (json.kind != Kind::kObject) {
+    throw invalid_json("it is not an object");
+  }
+  return json;
+}
+
+Json Json::parse(std::string_view document) {
   try {
     const simdjson::padded_string padded(document);
     ondemand::parser parser;
     ondemand::document root = parser.iterate(padded);
-    Json json = read_object(root.get_object(), 0);
+    Json json = read_value(root.get_value(), 0);
     if (root.current_location().error() != simdjson::OUT_OF_BOUNDS) {
-      throw invalid_json("something follows the object");
+      throw invalid_json("something follows its end");
     }
     return json;
   } catch (const simdjson::simdjson_error& error) {

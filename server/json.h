@@ -18,6 +18,8 @@ struct Json {
 
   /// Throws 22P02 unless `document` is one valid object.
   static Json parse_object(std::string_view document);
+  /// The same for an array, or an object.
+  static Json parse(std::string_view document);
 
   /// Null if there is no such member.
   const Json* find(std::string_view member_name) const;

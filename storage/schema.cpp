@@ -22,7 +22,7 @@ void require_storable(const TableDefinition::Column& column) {
     throw Error(sqlstate::kDuplicateColumn, "column name {} conflicts with a system column name",
                 quote_for_message(column.name));
   }
-  if (column.type.is_array || column.type == kNumeric || column.type == kUnknown) {
+  if (column.type.id == TypeId::kUnknown) {
     throw not_supported(fmt::format("a column of type {}", column.type.name()));
   }
 }
@@ -81,7 +81,8 @@ TableSchema make_schema(const TableDefinition& definition) {
                               .name = column.name,
                               .type = column.type,
                               .indexed = is_indexable(column.type) && !column.not_indexed,
-                              .not_null = column.not_null});
+                              .not_null = column.not_null,
+                              .modifier = column.modifier});
   }
   schema.time_column = choose_time_column(schema.columns, definition.time_column);
   return schema;

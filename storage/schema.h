@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/types/composite.h"
 #include "core/types/type.h"
 
 namespace winnow {
@@ -25,6 +26,7 @@ struct ColumnSchema {
   Type type;
   bool indexed = false;
   bool not_null = false;
+  std::optional<TypeModifier> modifier = std::nullopt;
 
   bool operator==(const ColumnSchema&) const = default;
 };
@@ -44,7 +46,12 @@ struct TableSchema {
 
 /// Whether columns of `type` get a filter and an index, unless declared NOT INDEXED.
 constexpr bool is_indexable(Type type) {
-  return type.is_integer() || type == kText || type == kUuid || type == kInet;
+  return type.is_integer() || type.is_string() || type == kUuid || type == kInet || type == kCidr;
+}
+
+/// What manifests and the catalog hold for a type, and Type::from_number reads.
+constexpr uint8_t number_of(Type type) {
+  return static_cast<uint8_t>(Composite::tag_of(type));
 }
 
 /// A table as CREATE TABLE or a load asks for it.
@@ -54,6 +61,7 @@ struct TableDefinition {
     Type type;
     bool not_indexed = false;
     bool not_null = false;
+    std::optional<TypeModifier> modifier = std::nullopt;
   };
 
   std::string name;

@@ -80,8 +80,9 @@ class PartitionVerifier {
         require_intact(stored.null_count > 0, "it denies that a column has NULLs");
         continue;
       }
-      require_intact(stored.distinct_count > 0 && !is_less(values[row], stored.min.as<T>()) &&
-                         !is_less(stored.max.as<T>(), values[row]),
+      require_intact(stored.distinct_count > 0, "it denies that a column has values");
+      require_intact(!stored.has_bounds() || (!is_less(values[row], stored.min.as<T>()) &&
+                                              !is_less(stored.max.as<T>(), values[row])),
                      "a value lies outside its column's bounds");
       if constexpr (kIsBytes<T> || std::is_same_v<T, int64_t>) {
         occurrences.emplace_back(hash_key(values[row]), block);

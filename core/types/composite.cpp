@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 #include "core/types/array.h"
+#include "core/types/interval.h"
 #include "core/types/jsonb.h"
+#include "core/types/physical.h"
 
 namespace winnow {
 
@@ -13,6 +15,9 @@ int compare(Composite left, Composite right) {
   if (left.type() == kJsonb) {
     return compare_jsonb(Jsonb(left), Jsonb(right));
   }
+  if (left.type() == kInterval) {
+    return three_way(Interval::decode(left).total_micros(), Interval::decode(right).total_micros());
+  }
   WINNOW_UNREACHABLE();
 }
 
@@ -22,6 +27,9 @@ uint64_t hash_composite(Composite value) {
   }
   if (value.type() == kJsonb) {
     return hash_jsonb(Jsonb(value));
+  }
+  if (value.type() == kInterval) {
+    return mix(static_cast<uint64_t>(Interval::decode(value).total_micros()));
   }
   WINNOW_UNREACHABLE();
 }

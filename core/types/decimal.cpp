@@ -51,6 +51,10 @@ std::optional<Int128> try_widen(Decimal value, int64_t scale) {
   return value.unscaled;
 }
 
+bool is_small(Int128 value) {
+  return value == static_cast<int64_t>(value);
+}
+
 Decimal narrow(Wide unscaled, int64_t scale) {
   if (std::abs(scale) > limits::kMaxNumericScale) {
     throw_overflow();
@@ -172,6 +176,14 @@ void Decimal::format(std::string& out) const {
 }
 
 double Decimal::to_double() const {
+  // Where both operands are exact, so is the rounding of their quotient.
+  constexpr int64_t kLargestExact = int64_t{1} << std::numeric_limits<double>::digits;
+  if (const auto divisor = try_widen({1, 0}, scale);
+      scale >= 0 && divisor && *divisor <= kLargestExact && unscaled <= kLargestExact &&
+      unscaled >= -kLargestExact) {
+    return static_cast<double>(static_cast<int64_t>(unscaled)) /
+           static_cast<double>(static_cast<int64_t>(*divisor));
+  }
   return parse_double(fmt::format("{}e{}", unscaled, -scale));
 }
 
@@ -185,19 +197,31 @@ std::optional<int64_t> Decimal::to_int64() const {
 
 Decimal Decimal::round(int64_t digits) const {
   digits = std::clamp<int64_t>(digits, -limits::kMaxNumericScale, limits::kMaxNumericScale);
+  if (digits == scale && scale >= 0) {
+    return *this;
+  }
   if (digits >= scale) {
     return narrow(widen(*this, digits), digits);
+  }
+  if (const auto unit = try_widen({1, 0}, scale - digits); unit && digits >= 0) {
+    return {(unscaled + (unscaled < 0 ? -*unit : *unit) / 2) / *unit, static_cast<int32_t>(digits)};
   }
   return narrow(divide_rounding(unscaled, power_of_ten(scale - digits)), digits);
 }
 
 Decimal Decimal::normalized() const {
-  Decimal shortest{unscaled, unscaled == 0 ? 0 : scale};
-  while (shortest.unscaled != 0 && shortest.unscaled % 10 == 0) {
-    shortest.unscaled /= 10;
-    --shortest.scale;
+  if (unscaled == 0) {
+    return {0, 0};
   }
-  return shortest;
+  const auto strip_zeros = [](auto digits, int32_t places) {
+    for (; digits % 10 == 0; digits /= 10) {
+      --places;
+    }
+    return Decimal{digits, places};
+  };
+  // A division of 128 bits is a call into the runtime.
+  return is_small(unscaled) ? strip_zeros(static_cast<int64_t>(unscaled), scale)
+                            : strip_zeros(unscaled, scale);
 }
 
 int compare(const Decimal& left, const Decimal& right) {
@@ -210,6 +234,10 @@ int compare(const Decimal& left, const Decimal& right) {
 
 Decimal operator+(const Decimal& left, const Decimal& right) {
   const int32_t scale = std::max(left.scale, right.scale);
+  if (const auto a = try_widen(left, scale), b = try_widen(right, scale);
+      scale >= 0 && a && b && is_small(*a) && is_small(*b)) {
+    return {*a + *b, scale};
+  }
   return narrow(widen(left, scale) + widen(right, scale), scale);
 }
 
@@ -222,6 +250,10 @@ Decimal operator-(const Decimal& value) {
 }
 
 Decimal operator*(const Decimal& left, const Decimal& right) {
+  if (is_small(left.unscaled) && is_small(right.unscaled) && left.scale >= 0 && right.scale >= 0 &&
+      left.scale + right.scale <= limits::kMaxNumericScale) {
+    return {left.unscaled * right.unscaled, left.scale + right.scale};
+  }
   const int32_t left_scale = std::max(left.scale, 0);
   const int32_t right_scale = std::max(right.scale, 0);
   return narrow(widen(left, left_scale) * widen(right, right_scale), left_scale + right_scale);

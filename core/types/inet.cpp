@@ -52,12 +52,29 @@ size_t read_octets(std::string_view text, Inet::Address& address) {
   return 0;
 }
 
+/// That of the address's class, from before prefixes were written, or enough for its octets.
+uint8_t implied_prefix_bits(uint8_t first_octet, size_t octets) {
+  constexpr uint8_t kClassB = 128;
+  constexpr uint8_t kClassC = 192;
+  constexpr uint8_t kMulticast = 224;
+  constexpr uint8_t kReserved = 240;
+  if (first_octet == kMulticast && octets == 1) {
+    return 4;
+  }
+  if (first_octet >= kReserved) {
+    octets = 4;
+  } else if (first_octet >= kClassB && first_octet < kMulticast) {
+    octets = std::max<size_t>(octets, first_octet >= kClassC ? 3 : 2);
+  }
+  return static_cast<uint8_t>(octets * 8);
+}
+
 }  // namespace
 
 std::optional<Inet> Inet::parse(std::string_view text) {
   Inet inet;
   inet.is_v6 = text.find(':') != std::string_view::npos;
-  int prefix_bits = static_cast<int>(inet.address_bytes() * 8);
+  int prefix_bits = static_cast<int>(inet.address_bits());
   if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
     std::string_view suffix = text.substr(slash + 1);
     prefix_bits = take_number(suffix, prefix_bits);
@@ -75,6 +92,25 @@ std::optional<Inet> Inet::parse(std::string_view text) {
   }
   const size_t octets = read_octets(text, inet.address);
   return octets > 0 && inet.prefix_bits / 8U <= octets ? std::optional(inet) : std::nullopt;
+}
+
+std::optional<Inet> Inet::parse_network(std::string_view text) {
+  if (text.find(':') != std::string_view::npos) {
+    return parse(text);
+  }
+  const size_t slash = std::min(text.find('/'), text.size());
+  Inet inet;
+  const size_t octets = read_octets(text.substr(0, slash), inet.address);
+  if (octets == 0) {
+    return std::nullopt;
+  }
+  if (slash == text.size()) {
+    inet.prefix_bits = implied_prefix_bits(inet.address[0], octets);
+    return inet;
+  }
+  std::string whole;
+  inet.format_address(whole);
+  return parse(whole.append(text.substr(slash)));
 }
 
 Inet Inet::decode(std::string_view bytes) {
@@ -99,11 +135,12 @@ std::string Inet::encode() const {
 }
 
 void Inet::format(std::string& out) const {
+  prefix_bits == address_bits() ? format_address(out) : format_with_prefix(out);
+}
+
+void Inet::format_with_prefix(std::string& out) const {
   format_address(out);
-  if (prefix_bits != address_bytes() * 8) {
-    out += '/';
-    format_integer(prefix_bits, out);
-  }
+  format_integer(prefix_bits, out += '/');
 }
 
 void Inet::format_address(std::string& out) const {
@@ -118,6 +155,20 @@ void Inet::format_address(std::string& out) const {
     }
     format_integer(address[octet], out);
   }
+}
+
+Inet Inet::network() const {
+  return {is_v6, prefix_bits, masked(address, prefix_bits)};
+}
+
+const Inet& Inet::require_network() const {
+  if (network().address != address) {
+    std::string text;
+    format_with_prefix(text);
+    throw Error(sqlstate::kInvalidTextRepresentation, "invalid cidr value: \"{}\"", text)
+        .with_hint("It has bits set past its prefix.");
+  }
+  return *this;
 }
 
 bool Inet::contains_or_equals(const Inet& other) const {

@@ -27,7 +27,8 @@ std::errc read_integer(std::string_view text, int64_t& value) {
   return end == text.end() ? status : std::errc::invalid_argument;
 }
 
-std::errc read_double(std::string_view text, double& value) {
+template <typename Float>
+std::errc read_float(std::string_view text, Float& value) {
   text = bare_number(text);
   const auto [end, status] = fast_float::from_chars(text.begin(), text.end(), value);
   if (status != std::errc() || end != text.end()) {
@@ -40,6 +41,37 @@ std::errc read_double(std::string_view text, double& value) {
     }
   }
   return std::errc();
+}
+
+template <typename Float>
+Float parse_float(std::string_view text, Type type) {
+  Float value = 0;
+  const std::errc status = read_float(text, value);
+  if (status == std::errc::invalid_argument) {
+    throw invalid_input(type, text);
+  }
+  if (status != std::errc()) {
+    throw Error(sqlstate::kNumericValueOutOfRange, "{} is out of range for type {}",
+                quote_for_message(text), type.name());
+  }
+  return value;
+}
+
+/// Numbers from `smallest_scientific` up are written with an exponent.
+template <typename Float>
+void format_float(Float value, Float smallest_scientific, std::string& out) {
+  if (std::isnan(value)) {
+    out += "NaN";
+  } else if (std::isinf(value)) {
+    out += value < 0 ? "-Infinity" : "Infinity";
+  } else {
+    const Float magnitude = std::abs(value);
+    const bool plain = magnitude == 0 ||
+                       (magnitude >= static_cast<Float>(1e-4) && magnitude < smallest_scientific);
+    const auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
+    std::array<char, 32> digits{};
+    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, style).ptr);
+  }
 }
 
 }  // namespace
@@ -65,7 +97,7 @@ std::optional<int64_t> try_parse_integer(std::string_view text) {
 
 std::optional<double> try_parse_double(std::string_view text) {
   double value = 0;
-  return read_double(text, value) == std::errc() ? std::optional(value) : std::nullopt;
+  return read_float(text, value) == std::errc() ? std::optional(value) : std::nullopt;
 }
 
 int64_t parse_integer(std::string_view text, Type type) {
@@ -82,16 +114,11 @@ int64_t parse_integer(std::string_view text, Type type) {
 }
 
 double parse_double(std::string_view text) {
-  double value = 0;
-  const std::errc status = read_double(text, value);
-  if (status == std::errc::invalid_argument) {
-    throw invalid_input(kDouble, text);
-  }
-  if (status != std::errc()) {
-    throw Error(sqlstate::kNumericValueOutOfRange, "{} is out of range for type double precision",
-                quote_for_message(text));
-  }
-  return value;
+  return parse_float<double>(text, kDouble);
+}
+
+float parse_real(std::string_view text) {
+  return parse_float<float>(text, kReal);
 }
 
 void format_integer(int64_t value, std::string& out) {
@@ -100,17 +127,11 @@ void format_integer(int64_t value, std::string& out) {
 }
 
 void format_double(double value, std::string& out) {
-  if (std::isnan(value)) {
-    out += "NaN";
-  } else if (std::isinf(value)) {
-    out += value < 0 ? "-Infinity" : "Infinity";
-  } else {
-    const double magnitude = std::abs(value);
-    const bool plain = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e15);
-    const auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
-    std::array<char, 32> digits{};
-    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, style).ptr);
-  }
+  format_float(value, 1e15, out);
+}
+
+void format_real(float value, std::string& out) {
+  format_float(value, 1e6F, out);
 }
 
 Error invalid_input(Type type, std::string_view text) {

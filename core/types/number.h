@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "core/types/type.h"
 
-/// PostgreSQL's text forms of booleans, integers and doubles. Input may have space around it.
+/// PostgreSQL's text forms of booleans, integers and floats. Input may have space around it.
 /// A `try_` function returns nothing where its twin would throw.
 namespace winnow {
 
@@ -18,10 +18,12 @@ std::optional<double> try_parse_double(std::string_view text);
 
 int64_t parse_integer(std::string_view text, Type type);
 double parse_double(std::string_view text);
+float parse_real(std::string_view text);
 
 void format_integer(int64_t value, std::string& out);
 /// The shortest text that reads back as `value`.
 void format_double(double value, std::string& out);
+void format_real(float value, std::string& out);
 
 /// 22P02, for text that is no value of `type`.
 Error invalid_input(Type type, std::string_view text);

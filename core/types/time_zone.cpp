@@ -1,8 +1,10 @@
 #include "core/types/time_zone.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
+#include <map>
 
 #include <absl/time/time.h>
 #include <fmt/core.h>
@@ -20,23 +22,34 @@ namespace {
 
 constexpr int64_t kMaxOffsetHours = 167;
 
+/// Minutes east. The rest of PostgreSQL's are rare, or have changed their meaning over the years.
+constexpr auto kAbbreviations = std::to_array<std::pair<std::string_view, int64_t>>({
+    {"acdt", 630},  {"acst", 570}, {"adt", -180}, {"aedt", 660},  {"aest", 600}, {"akdt", -480},
+    {"akst", -540}, {"ast", -240}, {"awst", 480}, {"brst", -120}, {"brt", -180}, {"bst", 60},
+    {"cdt", -300},  {"cest", 120}, {"cet", 60},   {"cst", -360},  {"eat", 180},  {"edt", -240},
+    {"eest", 180},  {"eet", 120},  {"est", -300}, {"gmt", 0},     {"hkt", 480},  {"hst", -600},
+    {"ict", 420},   {"idt", 180},  {"ist", 120},  {"jst", 540},   {"kst", 540},  {"mdt", -360},
+    {"mest", 120},  {"mesz", 120}, {"met", 60},   {"mez", 60},    {"mst", -420}, {"ndt", -150},
+    {"nst", -210},  {"nzdt", 780}, {"nzst", 720}, {"pdt", -420},  {"pht", 480},  {"pkt", 300},
+    {"pst", -480},  {"sast", 120}, {"uct", 0},    {"ut", 0},      {"utc", 0},    {"wat", 60},
+    {"wet", 0},     {"z", 0},      {"zulu", 0},
+});
+
 /// The zone database's own spelling of `name`. Only what the folder lists can be reached, so a
 /// name cannot lead to another file.
 std::optional<std::string> find_in_database(std::string_view name) {
-  const std::filesystem::path root = "/usr/share/zoneinfo";
-  std::filesystem::path found;
-  for (const auto& part : std::filesystem::path(name)) {
+  static const std::map<std::string, std::string> spellings = [] {
+    const std::string root = "/usr/share/zoneinfo/";
+    std::map<std::string, std::string> listed;
     std::error_code ignored;
-    const std::filesystem::directory_iterator entries(root / found, ignored);
-    const auto match = std::find_if(begin(entries), end(entries), [&](const auto& entry) {
-      return equals_ignoring_case(entry.path().filename().native(), part.native());
-    });
-    if (match == end(entries)) {
-      return std::nullopt;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(root, ignored)) {
+      const std::string spelling = entry.path().native().substr(root.size());
+      listed.emplace(to_lower(spelling), spelling);
     }
-    found /= match->path().filename();
-  }
-  return found.empty() ? std::nullopt : std::optional(found.string());
+    return listed;
+  }();
+  const auto found = spellings.find(to_lower(name));
+  return found == spellings.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// Seconds east for POSIX's [letters or <label>][+|-]hours[:minutes].
@@ -92,6 +105,25 @@ std::optional<TimeZone> TimeZone::find(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<TimeZone> TimeZone::find_written(std::string_view name) {
+  const auto* known = std::ranges::find_if(
+      kAbbreviations, [&](const auto& entry) { return equals_ignoring_case(entry.first, name); });
+  const auto offset = known == kAbbreviations.end() ? read_posix_offset(name) : known->second * 60;
+  if (!offset) {
+    return try_parse_double(name) ? std::nullopt : find(name);
+  }
+  TimeZone zone;
+  zone.name_ = to_upper(name);
+  zone.fixed_offset_seconds_ = *offset;
+  return zone;
+}
+
+bool TimeZone::looks_like_abbreviation(std::string_view name) {
+  const std::string word = to_lower(name);
+  return word.size() >= 3 && word.size() <= 6 && std::ranges::all_of(word, is_letter) &&
+         (word.ends_with('t') || word == "msk" || word == "msd" || word == "bra");
+}
+
 int64_t TimeZone::offset_at_instant(int64_t utc_seconds) const {
   return rules_ ? rules_->zone.At(absl::FromUnixSeconds(utc_seconds)).offset
                 : fixed_offset_seconds_;
@@ -103,6 +135,36 @@ int64_t TimeZone::offset_at_local_time(int64_t local_seconds) const {
   }
   const auto candidates = rules_->zone.At(absl::CivilSecond(1970) + local_seconds);
   return local_seconds - absl::ToUnixSeconds(std::max(candidates.pre, candidates.post));
+}
+
+TimeZone::Span TimeZone::span_at(int64_t utc_seconds) const {
+  // Abseil lists changes of clocks for 400 years, and knows later ones without listing them.
+  constexpr int64_t kYear2300 = 10'413'792'000;
+  Span span{std::nullopt, std::nullopt, offset_at_instant(utc_seconds)};
+  if (!rules_) {
+    return span;
+  }
+  if (utc_seconds >= kYear2300) {
+    return {utc_seconds, utc_seconds + 1, span.offset_seconds};
+  }
+  const absl::TimeZone& zone = rules_->zone;
+  absl::TimeZone::CivilTransition change;
+  if (zone.PrevTransition(absl::FromUnixSeconds(utc_seconds + 1), &change)) {
+    span.first_second = absl::ToUnixSeconds(zone.At(change.to).trans);
+  }
+  span.end_second = zone.NextTransition(absl::FromUnixSeconds(utc_seconds), &change)
+                        ? absl::ToUnixSeconds(zone.At(change.to).trans)
+                        : kYear2300;
+  return span;
+}
+
+std::string TimeZone::abbreviation_at(int64_t utc_seconds) const {
+  if (rules_) {
+    return rules_->zone.At(absl::FromUnixSeconds(utc_seconds)).zone_abbr;
+  }
+  return name_.starts_with('<')
+             ? name_.substr(1, name_.find('>') - 1)
+             : std::string(name_.begin(), std::ranges::find_if_not(name_, is_letter));
 }
 
 }  // namespace winnow

@@ -15,6 +15,12 @@ class TimeZone {
   /// hours east, or POSIX's form, in which UTC+2 and +02:00 lie to the west.
   static std::optional<TimeZone> find(std::string_view name);
 
+  /// Takes what may follow a time or AT TIME ZONE: an abbreviation such as CET, which is a fixed
+  /// offset, a name, or POSIX's form.
+  static std::optional<TimeZone> find_written(std::string_view name);
+  /// Whether `name` may be one of the abbreviations that find_written lacks.
+  static bool looks_like_abbreviation(std::string_view name);
+
   const std::string& name() const { return name_; }
 
   /// Seconds east of UTC at an instant, given in seconds since 1970.
@@ -22,6 +28,16 @@ class TimeZone {
   /// The same for a time on the local clock. A time that a change of clocks skips takes the offset
   /// from before the change, and one that it repeats takes the offset from after.
   int64_t offset_at_local_time(int64_t local_seconds) const;
+
+  /// A stretch of time with one offset. Either end may be open.
+  struct Span {
+    std::optional<int64_t> first_second;
+    std::optional<int64_t> end_second;
+    int64_t offset_seconds = 0;
+  };
+  /// One that holds the instant, and usually the longest.
+  Span span_at(int64_t utc_seconds) const;
+  std::string abbreviation_at(int64_t utc_seconds) const;
 
  private:
   struct Rules;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+
+#include "core/types/composite.h"
 
 namespace winnow {
 namespace {
@@ -94,10 +97,14 @@ std::optional<Type> Type::from_oid(uint32_t oid) {
 }
 
 std::optional<Type> Type::from_number(uint64_t number) {
-  if (number == 0 || number >= kTypes.size()) {
-    return std::nullopt;
+  for (const Description& description : std::span(kTypes).subspan(1)) {
+    for (const Type type : {description.type, description.type.array()}) {
+      if (static_cast<uint8_t>(Composite::tag_of(type)) == number) {
+        return type;
+      }
+    }
   }
-  return kTypes[number].type;
+  return std::nullopt;
 }
 
 }  // namespace winnow

@@ -17,7 +17,8 @@ ExpressionPointer give_type(const Expression& unknown, Type type, BindContext& c
     const Value& literal = unknown.value;
     return make_constant(literal.is_null() ? Value(type)
                                            : parse_value(literal.as<std::string_view>(), type,
-                                                         context.functions.time_zone));
+                                                         context.functions.time_zone,
+                                                         context.functions.transaction_start));
   }
 
   Type& inferred = context.parameter_types[unknown.number - 1];

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "planner/binder/binder.h"
-#include "planner/binder/coercion.h"
 #include "planner/binder/expression_binder.h"
+#include "planner/binder/type_names.h"
 
 namespace winnow {
 namespace {
@@ -44,15 +44,16 @@ ExpressionPointer default_of(const Variable& column) {
   return make_constant(Value(column.type));
 }
 
-ExpressionPointer bind_value(const ast::Expression& syntax, const Variable& column,
+ExpressionPointer bind_value(const ast::Expression& syntax, const ColumnSchema& column,
                              BindContext& context) {
   if (syntax.kind == ast::Expression::Kind::kDefault) {
-    return default_of(column);
+    return make_constant(Value(column.type));
   }
   return at_offset(syntax.offset, [&] {
     const Scope no_columns;
     const ExpressionPointer bound = ExpressionBinder(context, no_columns, "VALUES").bind(syntax);
-    ExpressionPointer value = try_coerce(bound, column.type, CastContext::kAssignment, context);
+    ExpressionPointer value =
+        try_convert(bound, {column.type, column.modifier}, CastContext::kAssignment, context);
     if (!value) {
       throw Error(sqlstate::kDatatypeMismatch,
                   "column {} is of type {} but expression is of type {}",
@@ -75,7 +76,8 @@ BoundInsert bind_insert(const ast::Insert& insert, BindContext& context) {
   }
 
   plan::Values values;
-  for (const size_t target : find_targets(insert, columns)) {
+  const std::vector<size_t> targets = find_targets(insert, columns);
+  for (const size_t target : targets) {
     values.columns.push_back(columns[target]);
     whole_rows.columns[target].expression = make_column(columns[target]);
   }
@@ -87,7 +89,7 @@ BoundInsert bind_insert(const ast::Insert& insert, BindContext& context) {
     }
     Expressions& row = values.rows.emplace_back(written.size());
     for (size_t index = 0; index < written.size(); ++index) {
-      row[index] = bind_value(written[index], values.columns[index], context);
+      row[index] = bind_value(written[index], table->columns[targets[index]], context);
     }
   }
 

@@ -35,8 +35,9 @@ TableDefinition bind_create_table(const ast::CreateTable& create) {
   TableDefinition table;
   table.name = table_name_of(create.name);
   for (const ast::ColumnDefinition& column : create.columns) {
+    const auto [type, modifier] = resolve_type(column.type);
     table.columns.push_back(
-        {column.name.text, resolve_type(column.type).type, column.not_indexed, column.not_null});
+        {column.name.text, type, column.not_indexed, column.not_null, modifier});
   }
   for (const ast::Option& option : create.options) {
     const auto is_same = [&](const ast::Option& other) {

@@ -1,38 +1,113 @@
 #include "planner/binder/type_names.h"
 
+#include <algorithm>
+#include <array>
+#include <limits>
+
 #include "core/error.h"
+#include "core/limits.h"
+#include "core/types/modifier.h"
 #include "planner/binder/coercion.h"
 
 namespace winnow {
 namespace {
 
-constexpr std::string_view kTypesOnlyInPostgres =
-    " bigserial bit bpchar char character json macaddr money oid regclass regtype serial "
-    "smallserial time timetz tsvector xml ";
+/// First words of types that only PostgreSQL has, and what to use for them.
+constexpr auto kSubstitutes = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {" json jsonpath ", "jsonb"},
+    {" time timetz ", "timestamp or interval"},
+    {" bpchar char character nchar national ", "text or varchar"},
+    {" macaddr macaddr8 regclass regproc regtype tsquery tsvector xml ", "text"},
+    {" bigserial oid serial serial2 serial4 serial8 smallserial xid ", "bigint"},
+    {" money ", "numeric"},
+    {" bit varbit ", "bytea or bigint"},
+    {" box circle line lseg path point polygon daterange int4range int8range numrange tsrange "
+     "tstzrange ",
+     "a column for each part"},
+});
+
+constexpr int32_t kMaxVarcharLength = 10 << 20;
+constexpr int32_t kMaxDeclaredPrecision = 1000;
+
+Error no_such_type(const std::string& name) {
+  const std::string first_word = ' ' + name.substr(0, name.find(' ')) + ' ';
+  for (const auto& [names, substitute] : kSubstitutes) {
+    if (names.find(first_word) != std::string_view::npos) {
+      return not_supported("the type " + name).with_hint(fmt::format("Use {}.", substitute));
+    }
+  }
+  return Error(sqlstate::kUndefinedObject, "type {} does not exist", quote_for_message(name));
+}
+
+int32_t require_between(int32_t number, int32_t least, int32_t most, std::string_view what) {
+  if (number < least || number > most) {
+    throw Error(sqlstate::kInvalidParameterValue, "{} must be between {} and {}, and is {}", what,
+                least, most, number);
+  }
+  return number;
+}
+
+DeclaredType modify(Type type, const ast::TypeName& name) {
+  const std::vector<int32_t>& numbers = name.modifiers;
+  if (type == kNumeric) {
+    if (numbers.size() > 2) {
+      throw Error(sqlstate::kInvalidParameterValue, "invalid NUMERIC type modifier");
+    }
+    const int32_t scale = numbers.size() == 2 ? numbers[1] : 0;
+    return {type,
+            {{require_between(numbers[0], 1, kMaxDeclaredPrecision, "the precision of a numeric"),
+              require_between(scale, -limits::kMaxNumericScale, limits::kMaxNumericScale,
+                              "the scale of a numeric")}}};
+  }
+  if (numbers.size() > 1) {
+    throw Error(sqlstate::kSyntaxError, "too many type modifiers for type {}", name.text);
+  }
+  if (type == kVarchar) {
+    return {type, {{require_between(numbers[0], 1, kMaxVarcharLength, "the length of a varchar")}}};
+  }
+  if (type.is_time() || type == kInterval) {
+    const int32_t digits = std::min(numbers[0], kMaxTimePrecision);
+    return {type, {{require_between(digits, 0, kMaxTimePrecision, "the precision of a time")}}};
+  }
+  if (name.text == "float") {
+    const int32_t bits = require_between(numbers[0], 1, std::numeric_limits<double>::digits,
+                                         "the precision of a float");
+    return {bits <= std::numeric_limits<float>::digits ? kReal : kDouble, std::nullopt};
+  }
+  throw Error(sqlstate::kSyntaxError, "type modifier is not allowed for type {}",
+              quote_for_message(name.text));
+}
 
 }  // namespace
 
 DeclaredType resolve_type(const ast::TypeName& name) {
-  const std::optional<Type> type = Type::from_name(name.text);
-  if (!type) {
-    const std::string first_word = name.text.substr(0, name.text.find(' '));
-    if (kTypesOnlyInPostgres.find(' ' + first_word + ' ') != std::string_view::npos) {
-      throw not_supported("the type " + name.text).at(name.offset);
+  try {
+    const std::optional<Type> type =
+        name.text == "char varying" ? kVarchar : Type::from_name(name.text);
+    if (!type) {
+      throw no_such_type(name.text);
     }
-    throw Error(sqlstate::kUndefinedObject, "type {} does not exist", quote_for_message(name.text))
-        .at(name.offset);
+    DeclaredType declared =
+        name.modifiers.empty() ? DeclaredType{*type, std::nullopt} : modify(*type, name);
+    declared.type.is_array = name.is_array;
+    return declared;
+  } catch (Error& error) {
+    throw std::move(error).at(name.offset);
   }
-  if (!name.modifiers.empty()) {
-    throw not_supported("a length or precision for " + name.text)
-        .at(name.offset)
-        .with_hint("Leave out the part in parentheses.");
-  }
-  return {name.is_array ? type->array() : *type, std::nullopt};
 }
 
 ExpressionPointer try_convert(const ExpressionPointer& expression, const DeclaredType& declared,
                               CastContext where, BindContext& context) {
-  return try_coerce(expression, declared.type, where, context);
+  ExpressionPointer coerced = try_coerce(expression, declared.type, where, context);
+  if (!coerced || !declared.modifier) {
+    return coerced;
+  }
+  const auto integer = [](int64_t number) { return make_constant(Value::of(kInteger, number)); };
+  return make_expression(
+      Expression::Kind::kCall, declared.type,
+      {coerced, integer(declared.modifier->precision), integer(declared.modifier->scale),
+       make_constant(Value::boolean(where == CastContext::kExplicit))},
+      &modifier_function());
 }
 
 }  // namespace winnow

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/types/timestamp.h"
 #include "functions/casts.h"
 #include "planner/rules/rules.h"
 
@@ -19,19 +20,29 @@ constexpr std::string_view kRange = "a range is checked against minima and maxim
 /// The value of `type` that is nearest to `constant`, which is not NULL. Whatever equals the
 /// constant equals that, and whatever lies beyond the constant lies at or beyond that.
 std::optional<Value> to_column_type(const Value& constant, Type type) {
-  if (constant.type() == type) {
-    return constant;
+  const Type from = constant.type();
+  if (type == kDate && from.is_time()) {
+    return Value::of(type, timestamp_to_date(constant.as<int64_t>()));
+  }
+  if (from.physical() == type.physical()) {
+    return with_physical(type, [&]<typename T>() { return Value::of(type, constant.as<T>()); });
   }
   std::optional<int64_t> nearest;
-  if (constant.type() == kNumeric) {
+  if (from == kNumeric) {
     nearest = constant.as<Decimal>().to_int64();
-  } else if (constant.type() != kDouble) {
-    nearest = constant.as<int64_t>();
-  } else if (std::abs(constant.as<double>()) < 0x1p53) {
-    // Beyond that, several integers become the same double.
+  } else if (std::abs(constant.as<double>()) < (from == kReal ? 0x1p24 : 0x1p53)) {
+    // Beyond that, several integers become the same float.
     nearest = std::llrint(constant.as<double>());
   }
   return nearest ? std::optional(Value::of(type, *nearest)) : std::nullopt;
+}
+
+/// Whether the cast keeps order, and to_column_type can undo it.
+bool is_transparent_cast(Type from, Type to, const TimeZone& zone) {
+  if (to.is_time() && (from.is_time() || from == kDate)) {
+    return (from == kDate && to == kTimestamp) || zone.name() == "UTC";
+  }
+  return !from.is_array && from != kNumeric && can_cast(from, to, CastContext::kImplicit);
 }
 
 /// Finds a condition that is true wherever a predicate is. Where it can find none that is of use,
@@ -132,7 +143,8 @@ class KeyExtractor {
       return give_up(predicate, kInexact);
     }
     note(predicate, kRange);
-    const bool rounded = constant.type().physical() != column->type.physical();
+    const bool rounded = constant.type().physical() != column->type.physical() ||
+                         (column->type == kDate && constant.type() != kDate);
     const Bound bound{*limit, name.ends_with('=') || rounded};
     return name.starts_with('>') == column_first
                ? PruningCondition::of_range(*column, bound, std::nullopt)
@@ -155,16 +167,11 @@ class KeyExtractor {
     return PruningCondition::of_keys(column, std::move(constants));
   }
 
-  /// Sees through the casts that keep order and that to_column_type can undo.
   const ColumnSchema* find_column(const Expression& expression) const {
     const Expression* inner = &expression;
     if (expression.calls(kCastName)) {
       inner = expression.arguments.front().get();
-      const bool widens = inner->type.is_integer() &&
-                          can_cast(inner->type, expression.type, CastContext::kImplicit);
-      const bool same_instant =
-          inner->type.is_time() && expression.type.is_time() && context_.time_zone.name() == "UTC";
-      if (!widens && !same_instant) {
+      if (!is_transparent_cast(inner->type, expression.type, context_.time_zone)) {
         return nullptr;
       }
     }

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "core/text.h"
-#include "core/text_form.h"
 #include "core/types/number.h"
+#include "server/json_value.h"
 
 namespace winnow::http {
 namespace {
@@ -41,22 +40,6 @@ Type literal_type(const Json& json) {
     widest = std::max(widest, scalar_type(element).id);
   }
   return widest == TypeId::kUnknown ? kUnknown : Type{widest}.array();
-}
-
-Value to_value(const Json& json, Type type, const TimeZone& zone) {
-  if (json.kind == Json::Kind::kNull) {
-    return Value(type);
-  }
-  if (json.kind != Json::Kind::kArray) {
-    require_valid_text(json.text);
-    return parse_value(json.text, type, zone);
-  }
-  std::vector<Value> elements;
-  elements.reserve(json.items.size());
-  for (const Json& element : json.items) {
-    elements.push_back(to_value(element, type.element(), zone));
-  }
-  return Value::array(type.element(), elements);
 }
 
 std::vector<Type> settle_types(Session& session, const PreparedStatement& statement,

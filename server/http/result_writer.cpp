@@ -73,14 +73,17 @@ void append_json(const Vector& vector, size_t row, const TimeZone& zone, std::st
       append_json(Vector::constant(elements[index], 1), 0, zone, out);
     });
     out += ']';
-  } else if (type == kText || type == kUnknown) {
+  } else if (type.is_string() || type == kUnknown) {
     append_json_string(vector.reader<std::string_view>()[row], out);
+  } else if (type == kBytea) {
+    append_json_string(format_value(vector.value_at(row), zone), out);
   } else if (type == kBoolean) {
     out += vector.reader<bool>()[row] ? "true" : "false";
-  } else if (type.is_number() && (type != kDouble || std::isfinite(vector.reader<double>()[row]))) {
+  } else if (type.is_float() ? std::isfinite(vector.reader<double>()[row])
+                             : type.is_number() || type == kJsonb) {
     format_row(vector, row, zone, out);
   } else {
-    // Times, addresses, uuids and the names of NaN and infinity have nothing to escape.
+    // Times, intervals, addresses, uuids and the names of NaN and infinity have nothing to escape.
     out += '"';
     format_row(vector, row, zone, out);
     out += '"';

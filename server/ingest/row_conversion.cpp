@@ -9,10 +9,12 @@
 
 #include "core/text.h"
 #include "core/text_form.h"
+#include "core/types/modifier.h"
 #include "core/vector/vector_builder.h"
 #include "server/ingest/column_names.h"
 #include "server/ingest/epoch.h"
 #include "server/ingest/value_shape.h"
+#include "server/json_value.h"
 
 namespace winnow {
 namespace {
@@ -34,6 +36,44 @@ std::optional<int64_t> read_plain_integer(std::string_view text, Type type) {
     value = value * 10 + (c - '0');
   }
   return fits(value, type) ? std::optional(value) : std::nullopt;
+}
+
+int64_t read_epoch(std::string_view number) {
+  const std::optional<Epoch> epoch = try_parse_epoch(number);
+  if (!epoch) {
+    throw Error(sqlstate::kDatetimeFieldOverflow,
+                "the number {} is no epoch between the years 1980 and 2100",
+                quote_for_message(number));
+  }
+  return epoch->micros;
+}
+
+/// Whether a column's values take more than the parsing of trimmed text.
+bool needs_whole_value(const ColumnSchema& column) {
+  return column.modifier || column.type.is_array || column.type == kVarchar ||
+         column.type == kBytea || column.type == kJsonb;
+}
+
+/// In JSON Lines a string is a string even to jsonb, and an array may be JSON's own.
+Value read_field(const Field& field, Type type) {
+  const TimeZone utc;
+  if (type == kJsonb && field.kind == FieldKind::kString) {
+    std::string quoted;
+    append_json_string(field.text, quoted);
+    return parse_value(quoted, type, utc);
+  }
+  if (type.is_array && field.kind == FieldKind::kNested) {
+    return to_value(Json::parse(field.text), type, utc);
+  }
+  if (type.is_time() && is_json_number(trim(field.text))) {
+    return Value::of(type, read_epoch(trim(field.text)));
+  }
+  return parse_value(field.text, type, utc);
+}
+
+Value read_whole_value(const Field& field, const ColumnSchema& column) {
+  const Value value = read_field(field, column.type);
+  return column.modifier ? apply_modifier(value, *column.modifier, Overlong::kRefuse) : value;
 }
 
 /// Finds the columns of fields. Rows tend to list their fields alike, so it first tries the name
@@ -128,6 +168,8 @@ class BatchBuilder {
       builder.append_null();
     } else if (builder.type() == kText) {
       builder.append(field.text);
+    } else if (needs_whole_value(table_.columns[column])) {
+      builder.append_value(read_whole_value(field, table_.columns[column]));
     } else if (const auto integer = read_plain_integer(field.text, builder.type())) {
       builder.append(*integer);
     } else {
@@ -137,13 +179,7 @@ class BatchBuilder {
 
   void append_parsed(VectorBuilder& builder, std::string_view text) const {
     if (builder.type().is_time() && is_json_number(text)) {
-      const std::optional<Epoch> epoch = try_parse_epoch(text);
-      if (!epoch) {
-        throw Error(sqlstate::kDatetimeFieldOverflow,
-                    "the number {} is no epoch between the years 1980 and 2100",
-                    quote_for_message(text));
-      }
-      builder.append(epoch->micros);
+      builder.append(read_epoch(text));
       return;
     }
 

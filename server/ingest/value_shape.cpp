@@ -5,9 +5,9 @@
 #include <string>
 
 #include "core/text.h"
+#include "core/time/time_input.h"
 #include "core/types/inet.h"
 #include "core/types/number.h"
-#include "core/types/timestamp.h"
 #include "core/types/uuid.h"
 
 namespace winnow {
@@ -104,9 +104,7 @@ bool is_usual_address(std::string_view text) {
 }
 
 bool is_time(std::string_view text) {
-  constexpr size_t kDateLength = std::string_view("2025-03-04").size();
-  return text.size() >= kDateLength && is_digit(text[0]) && !is_digit(text[4]) &&
-         try_parse_time(text).has_value();
+  return text.size() >= std::string_view("2025-03-04").size() && is_year_first_time(text);
 }
 
 }  // namespace
@@ -168,6 +166,8 @@ bool is_kept_exactly(std::string_view text, Type type) {
       return has_uuid_dashes(text);
     case TypeId::kInet:
       return is_usual_address(text);
+    case TypeId::kTimestampTz:
+      return begins_with_year(text);
     default:
       return true;
   }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <vector>
 
 #include "core/text.h"
+#include "core/text_form.h"
 #include "core/types/inet.h"
+#include "core/types/interval.h"
 #include "core/types/number.h"
 #include "core/types/timestamp.h"
 #include "core/types/uuid.h"
@@ -14,8 +17,11 @@
 namespace winnow::postgres {
 namespace {
 
-/// PostgreSQL counts time from the year 2000.
-constexpr int64_t kEpochMicros = 946'684'800 * kMicrosPerSecond;
+constexpr int32_t kInfinitePastDate = std::numeric_limits<int32_t>::min();
+constexpr int32_t kInfiniteFutureDate = std::numeric_limits<int32_t>::max();
+
+/// A jsonb is this byte and then its text.
+constexpr char kJsonbVersion = 1;
 
 constexpr uint8_t kFamilyV4 = 2;
 constexpr uint8_t kFamilyV6 = 3;
@@ -43,10 +49,26 @@ int64_t read_integer(MessageReader& reader, Type type) {
 int64_t read_time(MessageReader& reader) {
   auto micros = reader.integer<int64_t>();
   if (is_finite_time(micros) &&
-      (__builtin_add_overflow(micros, kEpochMicros, &micros) || !is_finite_time(micros))) {
-    throw Error(sqlstate::kDatetimeFieldOverflow, "timestamp out of range");
+      (__builtin_add_overflow(micros, kMicrosTo2000, &micros) || !is_finite_time(micros))) {
+    throw_time_out_of_range();
   }
   return require_time_in_range(micros);
+}
+
+int64_t read_date(MessageReader& reader) {
+  const auto days = reader.integer<int32_t>();
+  if (days == kInfinitePastDate || days == kInfiniteFutureDate) {
+    return days < 0 ? kInfinitePast : kInfiniteFuture;
+  }
+  return require_date_in_range(days + kDaysTo2000);
+}
+
+Interval read_interval(MessageReader& reader) {
+  Interval interval;
+  interval.micros = reader.integer<int64_t>();
+  interval.days = reader.integer<int32_t>();
+  interval.months = reader.integer<int32_t>();
+  return interval;
 }
 
 Decimal read_numeric(MessageReader& reader) {
@@ -80,7 +102,7 @@ Decimal read_numeric(MessageReader& reader) {
   return Decimal::parse(text).value();
 }
 
-std::string read_inet(MessageReader& reader) {
+Inet read_inet(MessageReader& reader) {
   Inet inet;
   const auto family = reader.integer<uint8_t>();
   inet.is_v6 = family == kFamilyV6;
@@ -92,7 +114,7 @@ std::string read_inet(MessageReader& reader) {
     throw malformed(kInet);
   }
   std::ranges::copy(address, inet.address.begin());
-  return inet.encode();
+  return inet;
 }
 
 Value read_array(MessageReader& reader, Type element_type) {
@@ -132,21 +154,36 @@ Value read_value(MessageReader& reader, Type type) {
       return Value::of(type, read_integer(reader, type));
     case TypeId::kNumeric:
       return Value::of(type, read_numeric(reader));
+    case TypeId::kReal:
+      return Value::of(type, double{std::bit_cast<float>(reader.integer<uint32_t>())});
     case TypeId::kDouble:
       return Value::of(type, std::bit_cast<double>(reader.integer<uint64_t>()));
     case TypeId::kUuid:
       return Value::of(type, reader.bytes(Uuid::kBytes));
     case TypeId::kInet:
-      return Value::of<std::string_view>(type, read_inet(reader));
+      return Value::of<std::string_view>(type, read_inet(reader).encode());
+    case TypeId::kCidr:
+      return Value::of<std::string_view>(type, read_inet(reader).require_network().encode());
+    case TypeId::kBytea:
+      return Value::of(type, reader.rest());
+    case TypeId::kInterval:
+      return Value::of<std::string_view>(type, read_interval(reader).encode());
+    case TypeId::kDate:
+      return Value::of(type, read_date(reader));
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
       return Value::of(type, read_time(reader));
+    case TypeId::kJsonb:
+      if (reader.byte() != kJsonbVersion) {
+        throw malformed(type);
+      }
+      break;
     default:
       break;
   }
   const std::string_view text = reader.rest();
   require_valid_text(text);
-  return Value::of(type, text);
+  return parse_value(text, type, {});
 }
 
 void write(bool value, Type /*type*/, std::string& out) {
@@ -158,13 +195,21 @@ void write(int64_t value, Type type, std::string& out) {
     append_integer(static_cast<int16_t>(value), out);
   } else if (type == kInteger) {
     append_integer(static_cast<int32_t>(value), out);
+  } else if (type == kDate) {
+    const int32_t infinity = value < 0 ? kInfinitePastDate : kInfiniteFutureDate;
+    append_integer(is_finite_time(value) ? static_cast<int32_t>(value - kDaysTo2000) : infinity,
+                   out);
   } else {
-    append_integer(type.is_time() && is_finite_time(value) ? value - kEpochMicros : value, out);
+    append_integer(type.is_time() && is_finite_time(value) ? value - kMicrosTo2000 : value, out);
   }
 }
 
-void write(double value, Type /*type*/, std::string& out) {
-  append_integer(std::bit_cast<uint64_t>(value), out);
+void write(double value, Type type, std::string& out) {
+  if (type == kReal) {
+    append_integer(std::bit_cast<uint32_t>(static_cast<float>(value)), out);
+  } else {
+    append_integer(std::bit_cast<uint64_t>(value), out);
+  }
 }
 
 void write(const Decimal& value, Type /*type*/, std::string& out) {
@@ -193,12 +238,18 @@ void write(const Decimal& value, Type /*type*/, std::string& out) {
   }
 }
 
-void write_inet(const Inet& inet, std::string& out) {
+void write_inet(const Inet& inet, Type type, std::string& out) {
   append_integer(inet.is_v6 ? kFamilyV6 : kFamilyV4, out);
   append_integer(inet.prefix_bits, out);
-  append_integer<uint8_t>(0, out);
+  append_integer<uint8_t>(type == kCidr ? 1 : 0, out);
   append_integer(static_cast<uint8_t>(inet.address_bytes()), out);
   out.append(inet.address.begin(), inet.address.begin() + inet.address_bytes());
+}
+
+void write_interval(const Interval& interval, std::string& out) {
+  append_integer(interval.micros, out);
+  append_integer(interval.days, out);
+  append_integer(interval.months, out);
 }
 
 void write_array(const Value& array, std::string& out);
@@ -206,8 +257,13 @@ void write_array(const Value& array, std::string& out);
 void write(std::string_view bytes, Type type, std::string& out) {
   if (type.is_array) {
     write_array(Value::of(type, bytes), out);
-  } else if (type == kInet) {
-    write_inet(Inet::decode(bytes), out);
+  } else if (type == kInet || type == kCidr) {
+    write_inet(Inet::decode(bytes), type, out);
+  } else if (type == kInterval) {
+    write_interval(Interval::decode(bytes), out);
+  } else if (type == kJsonb) {
+    out += kJsonbVersion;
+    out += format_value(Value::of(type, bytes), {});
   } else {
     out += bytes;
   }

@@ -16,6 +16,8 @@ int16_t fixed_size(Type type) {
     case TypeId::kSmallInt:
       return 2;
     case TypeId::kInteger:
+    case TypeId::kReal:
+    case TypeId::kDate:
       return 4;
     case TypeId::kBigInt:
     case TypeId::kDouble:
@@ -23,6 +25,7 @@ int16_t fixed_size(Type type) {
     case TypeId::kTimestampTz:
       return 8;
     case TypeId::kUuid:
+    case TypeId::kInterval:
       return 16;
     default:
       return -1;

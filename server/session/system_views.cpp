@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "core/types/modifier.h"
 #include "core/vector/vector_builder.h"
 #include "storage/partition/partition.h"
 
@@ -76,8 +77,8 @@ void list_columns(const SystemState& state, RowWriter& rows) {
   for (const auto& [name, table] : state.snapshot->tables) {
     size_t position = 0;
     for (const ColumnSchema& column : table->schema->columns) {
-      rows.add(name, ++position, column.name, column.type.name(), column.indexed, column.not_null,
-               column.id == table->schema->time_column);
+      rows.add(name, ++position, column.name, declared_name(column.type, column.modifier),
+               column.indexed, column.not_null, column.id == table->schema->time_column);
     }
   }
 }

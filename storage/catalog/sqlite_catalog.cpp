@@ -26,7 +26,7 @@ constexpr const char* kSchema = R"(
     added INTEGER NOT NULL, retired INTEGER);
   CREATE TABLE columns (
     table_id INTEGER NOT NULL, id INTEGER NOT NULL, name TEXT NOT NULL, type INTEGER NOT NULL,
-    is_indexed INTEGER NOT NULL, not_null INTEGER NOT NULL,
+    is_indexed INTEGER NOT NULL, not_null INTEGER NOT NULL, precision INTEGER, scale INTEGER,
     added INTEGER NOT NULL, retired INTEGER, PRIMARY KEY (table_id, id, added));
   CREATE TABLE partitions (
     id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, format_version INTEGER NOT NULL,
@@ -229,7 +229,7 @@ class SqliteCatalog final : public Catalog {
 
   std::vector<ColumnSchema> load_columns(TableId table, uint64_t commit_number) {
     Statement rows(connection_, R"(
-      SELECT id, name, type, is_indexed, not_null FROM columns
+      SELECT id, name, type, is_indexed, not_null, precision, scale FROM columns
       WHERE table_id = ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY id)");
     std::vector<ColumnSchema> columns;
     for (rows.with(commit_number, table); rows.next();) {
@@ -242,6 +242,10 @@ class SqliteCatalog final : public Catalog {
                          .type = *type,
                          .indexed = rows.integer(3) != 0,
                          .not_null = rows.integer(4) != 0});
+      if (!rows.is_null(5)) {
+        columns.back().modifier = {static_cast<int32_t>(rows.integer(5)),
+                                   static_cast<int32_t>(rows.integer(6))};
+      }
     }
     return columns;
   }
@@ -271,10 +275,14 @@ class SqliteCatalog final : public Catalog {
     for (const TableSchema& table : commit.added_tables) {
       Statement(connection_, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, NULL)")
           .run(table.id, table.name, table.time_column, table.false_rate_pct, commit.number);
-      Statement add_column(connection_, "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, NULL)");
+      Statement add_column(connection_,
+                           "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
       for (const ColumnSchema& column : table.columns) {
-        add_column.run(table.id, column.id, column.name, static_cast<int>(column.type.id),
-                       column.indexed, column.not_null, commit.number);
+        const std::optional<TypeModifier>& modifier = column.modifier;
+        add_column.run(table.id, column.id, column.name, number_of(column.type), column.indexed,
+                       column.not_null,
+                       modifier ? std::optional(modifier->precision) : std::nullopt,
+                       modifier ? std::optional(modifier->scale) : std::nullopt, commit.number);
       }
     }
     Statement add_partition(connection_,

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "storage/encoding/compressed_bytes.h"
+#include "storage/encoding/packed_decimals.h"
 #include "storage/encoding/packed_integers.h"
 #include "storage/encoding/patterned_bytes.h"
 #include "storage/encoding/scaled_doubles.h"
@@ -20,6 +21,7 @@ enum class Tag : uint8_t {
   kScaled = 5,
   kPatterned = 6,
   kCompressed = 7,
+  kDecimals = 8,
 };
 
 /// Writes `tag` and what `try_put` writes, unless that declines.
@@ -64,6 +66,14 @@ std::span<const T> values_of(const Vector& flat) {
   return {flat.reader<T>().entries, flat.size()};
 }
 
+void put_bytes(std::span<const std::string_view> values, Type type, std::string& out) {
+  const bool is_prose = type.is_string() || type == kJsonb || type.is_array;
+  if (!try_tagged(Tag::kPatterned, out, [&] { return try_put_patterned(values, is_prose, out); })) {
+    put_fixed(Tag::kCompressed, out);
+    put_compressed(values, out);
+  }
+}
+
 void put_present(const Vector& present, std::string& out) {
   switch (present.type().physical()) {
     case Physical::kBool:
@@ -78,17 +88,14 @@ void put_present(const Vector& present, std::string& out) {
         put_words(values, out);
       }
       break;
-    case Physical::kBytes:
-      if (const auto values = values_of<std::string_view>(present);
-          !try_tagged(Tag::kPatterned, out,
-                      [&] { return try_put_patterned(values, present.type() == kText, out); })) {
-        put_fixed(Tag::kCompressed, out);
-        put_compressed(values, out);
-      }
-      break;
     case Physical::kDecimal:
+      put_fixed(Tag::kDecimals, out);
+      put_decimals(values_of<Decimal>(present), out);
+      break;
+    case Physical::kBytes:
     case Physical::kComposite:
-      WINNOW_UNREACHABLE();
+      put_bytes(values_of<std::string_view>(present), present.type(), out);
+      break;
   }
 }
 
@@ -183,10 +190,12 @@ class BlockDecoder {
   Vector read_present(Tag tag, size_t count, Rows rows, size_t capacity = 0) {
     Vector values = Vector::flat(block_.type, std::max(rows.size(), capacity));
     const Physical physical = block_.type.physical();
-    if (physical == Physical::kBytes) {
+    if (physical == Physical::kBytes || physical == Physical::kComposite) {
       require_intact(tag == Tag::kPatterned || tag == Tag::kCompressed, "an unknown encoding");
       values.heap().keep_alive(block_.owner);
       (tag == Tag::kPatterned ? read_patterned : read_compressed)(reader_, count, rows, values);
+    } else if (physical == Physical::kDecimal && tag == Tag::kDecimals) {
+      read_decimals(reader_, count, rows, values);
     } else if (physical == Physical::kDouble && tag == Tag::kScaled) {
       read_scaled(reader_, count, rows, values);
     } else {

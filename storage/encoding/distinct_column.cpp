@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-
-#include "core/error.h"
+#include <utility>
 
 namespace winnow {
 namespace {
@@ -17,8 +16,20 @@ auto stored_form(const T& value) {
     return std::bit_cast<int64_t>(value);
   } else if constexpr (std::is_same_v<T, bool>) {
     return static_cast<int64_t>(value);
+  } else if constexpr (std::is_same_v<T, Decimal>) {
+    return std::pair(value.unscaled, value.scale);
   } else {
     return value;
+  }
+}
+
+template <typename T>
+KeyHash hash_stored(const T& value) {
+  if constexpr (std::is_same_v<T, Decimal>) {
+    // Numerics are not indexed, so this hash goes no further than the table below.
+    return mix(static_cast<uint64_t>(value.unscaled) ^ mix(value.scale));
+  } else {
+    return hash_key(stored_form(value));
   }
 }
 
@@ -47,7 +58,7 @@ void find_distinct(std::span<const Vector> pieces, Rows order, DistinctColumn& c
   const VectorReader<T> values = whole.reader<T>();
   std::vector<KeyHash> row_hashes(order.size());
   std::ranges::transform(order, row_hashes.begin(), [&](uint32_t row) {
-    return values.is_null(row) ? 0 : hash_key(stored_form(values.entries[row]));
+    return values.is_null(row) ? 0 : hash_stored(values.entries[row]);
   });
 
   Selection first_rows;
@@ -108,13 +119,8 @@ void list_blocks(DistinctColumn& column) {
 DistinctColumn DistinctColumn::of(std::span<const Vector> pieces, Rows order, size_t block_rows) {
   DistinctColumn column;
   column.block_rows = block_rows;
-  with_physical(pieces.front().type(), [&]<typename T>() {
-    if constexpr (kHasCompare<T>) {
-      WINNOW_UNREACHABLE();
-    } else {
-      find_distinct<T>(pieces, order, column);
-    }
-  });
+  with_physical(pieces.front().type(),
+                [&]<typename T>() { find_distinct<T>(pieces, order, column); });
   list_blocks(column);
   return column;
 }

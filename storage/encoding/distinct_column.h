@@ -13,8 +13,8 @@ namespace winnow {
 /// One column of a new partition, as its distinct values and where each occurs. The dictionaries,
 /// the statistics, the filter and the index all come from this, so a value is hashed only once.
 struct DistinctColumn {
-  /// Flat, in order of first appearance. NULL is one of them if it occurs. Doubles are told apart
-  /// by their bits.
+  /// Flat, in order of first appearance. NULL is one of them if it occurs. Values are told apart
+  /// by their representation, so 7.5 and 7.50 are two.
   Vector values;
   std::vector<KeyHash> hashes;  ///< Of each value; meaningless for NULL.
   std::optional<uint32_t> null_id;

@@ -33,19 +33,22 @@ void find_bounds(const Vector& values, StoredColumn& stored) {
   stored.max = Value::of(stored.type, *max);
   if constexpr (kIsBytes<T>) {
     stored.min = Value::of(stored.type, min->substr(0, kMaxBoundBytes));
-    if (max->size() > kMaxBoundBytes) {
-      // Only text is this long, and no byte of text is 0xFF.
-      stored.max = Value::of<std::string_view>(
-          stored.type, std::string(max->substr(0, kMaxBoundBytes)) + '\xFF');
+    if (const size_t cut = max->find_first_not_of('\xFF', kMaxBoundBytes); cut != T::npos) {
+      stored.max =
+          Value::of<std::string_view>(stored.type, std::string(max->substr(0, cut)) + '\xFF');
     }
   }
+}
+
+bool holds_bytes(const DistinctColumn& column) {
+  return with_physical(column.values.type(), []<typename T>() { return kIsBytes<T>; });
 }
 
 /// True of labels, which come back block after block. Ids that cluster in a block or two are
 /// better off in the blocks' own dictionaries, which a look-up reads anyway.
 bool should_share_dictionary(const DistinctColumn& column) {
   constexpr size_t kMinBlocksPerValue = 4;
-  return column.values.type().physical() == Physical::kBytes &&
+  return holds_bytes(column) &&
          column.block_ids.size() >= kMinBlocksPerValue * column.values.size() &&
          column.values.flat_bytes() <= kMaxSharedDictionaryBytes;
 }
@@ -70,7 +73,7 @@ void put_block(const DistinctColumn& column, size_t block, std::vector<uint32_t>
 
   // Numbers may pack as tightly as their codes, and are cheap to try. For bytes a dictionary also
   // saves work in every query.
-  if (column.values.type().physical() != Physical::kBytes) {
+  if (!holds_bytes(column)) {
     std::string direct;
     put_values(column.values.take(rows), direct);
     if (direct.size() <= out.size() - start) {
@@ -89,7 +92,9 @@ EncodedColumn encode_column(const ColumnSchema& schema, const DistinctColumn& co
   stored.type = schema.type;
   stored.null_count = column.null_id ? std::ranges::count(column.row_ids, *column.null_id) : 0;
   stored.distinct_count = column.values.size() - (column.null_id ? 1 : 0);
-  with_physical(schema.type, [&]<typename T>() { find_bounds<T>(column.values, stored); });
+  if (stored.has_bounds()) {
+    with_physical(schema.type, [&]<typename T>() { find_bounds<T>(column.values, stored); });
+  }
 
   PieceRun& pieces = encoded.pieces;
   if (should_share_dictionary(column)) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/sketch/blocked_bloom.h"
+#include "storage/encoding/packed_decimals.h"
 #include "storage/encoding/packed_integers.h"
 
 namespace winnow {
@@ -38,6 +39,9 @@ void put_bound(const Value& bound, std::string& out) {
       put_string(bound.as<T>(), out);
     } else if constexpr (std::is_integral_v<T>) {
       put_signed_varint(static_cast<int64_t>(bound.as<T>()), out);
+    } else if constexpr (std::is_same_v<T, Decimal>) {
+      put_fixed(bound.as<T>().unscaled, out);
+      put_signed_varint(bound.as<T>().scale, out);
     } else {
       put_fixed(bound.as<double>(), out);
     }
@@ -50,6 +54,9 @@ Value read_bound(ByteReader& reader, Type type) {
       return Value::of(type, reader.string());
     } else if constexpr (std::is_integral_v<T>) {
       return Value::of(type, static_cast<T>(reader.signed_varint()));
+    } else if constexpr (std::is_same_v<T, Decimal>) {
+      const auto unscaled = reader.fixed<Int128>();
+      return Value::of(type, stored_decimal(unscaled, reader.signed_varint()));
     } else {
       return Value::of(type, reader.fixed<double>());
     }
@@ -59,10 +66,10 @@ Value read_bound(ByteReader& reader, Type type) {
 void put_column(const StoredColumn& column, std::string& out) {
   put_varint(column.id, out);
   put_string(column.name, out);
-  put_varint(static_cast<uint64_t>(column.type.id), out);
+  put_varint(number_of(column.type), out);
   put_varint(column.null_count, out);
   put_varint(column.distinct_count, out);
-  if (column.distinct_count > 0) {
+  if (column.has_bounds()) {
     put_bound(column.min, out);
     put_bound(column.max, out);
   }
@@ -75,12 +82,12 @@ StoredColumn read_column(ByteReader& reader, const Manifest& manifest) {
   column.id = static_cast<ColumnId>(reader.varint(kMaxCount));
   column.name = reader.string();
   const std::optional<Type> type = Type::from_number(reader.varint());
-  require_intact(type && *type != kNumeric, "a column has an unknown type");
+  require_intact(type.has_value(), "a column has an unknown type");
   column.type = *type;
   column.null_count = reader.varint(manifest.row_count);
   column.distinct_count = reader.varint(manifest.row_count);
-  column.min = column.distinct_count > 0 ? read_bound(reader, *type) : Value(*type);
-  column.max = column.distinct_count > 0 ? read_bound(reader, *type) : Value(*type);
+  column.min = column.has_bounds() ? read_bound(reader, *type) : Value(*type);
+  column.max = column.has_bounds() ? read_bound(reader, *type) : Value(*type);
   column.dictionary_size = reader.varint(manifest.row_count);
   column.offsets = read_offsets(reader);
   require_intact(column.offsets.size() == column.piece_of_block(manifest.block_count()) + 1,

@@ -20,7 +20,7 @@ struct StoredColumn {
   uint64_t null_count = 0;
   uint64_t distinct_count = 0;  ///< Not counting NULL.
   /// No value lies outside these. Long text is cut, so they need not occur, nor be valid text.
-  /// Both are NULL if every value is.
+  /// Both are NULL unless has_bounds().
   Value min;
   Value max;
 
@@ -29,6 +29,8 @@ struct StoredColumn {
   /// Of that dictionary if there is one, of each block, and then of their end.
   std::vector<uint64_t> offsets;
 
+  /// A Composite cannot be cut short and keep its place in the order, so it has none.
+  bool has_bounds() const { return distinct_count > 0 && type.physical() != Physical::kComposite; }
   size_t piece_of_block(size_t block) const { return block + (dictionary_size > 0 ? 1 : 0); }
 };
 

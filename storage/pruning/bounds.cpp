@@ -41,6 +41,9 @@ KeyRange match_partition(const PruningCondition& leaf, const Partition& partitio
   if (!column || column->distinct_count == 0) {
     return some_if(false);
   }
+  if (!column->has_bounds()) {
+    return {0, leaf.kind == Kind::kKeys ? leaf.keys.size() : 1};
+  }
   return match_values(leaf, column->min, column->max);
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/types/time_zone.h"
+#include "core/types/value.h"
+#include "server/json.h"
+
+namespace winnow {
+
+/// Reads a scalar's text as a value of `type`, or an array's elements as those of an array type.
+Value to_value(const Json& json, Type type, const TimeZone& zone);
+
+}  // namespace winnow
