@@ -10,6 +10,7 @@
 #include "functions/number_casts.h"
 #include "functions/scalar/jsonb_casts.h"
 #include "functions/scalar/map_rows.h"
+#include "functions/topics.h"
 
 namespace winnow {
 namespace {
@@ -179,7 +180,26 @@ Cast find_cast(Type from, Type to) {
   return {};
 }
 
+Vector cast_argument(const Call& call) {
+  const Type from = call.arguments[0].type();
+  return from == call.result_type ? call.arguments[0]
+                                  : cast_function(from, call.result_type).kernel(call);
+}
+
 }  // namespace
+
+/// A type's name may be called to cast to it, as in date(ts).
+void add_casts(FunctionList& table) {
+  for (const Type to : {kBoolean, kSmallInt, kInteger, kBigInt, kReal, kDouble, kText, kUuid, kInet,
+                        kCidr, kDate, kTimestampTz}) {
+    table.define(to.short_name(), "");
+    for (const Type from : kScalarTypes) {
+      if (from == to || can_cast(from, to, CastContext::kExplicit)) {
+        table.scalar({from}, to, cast_argument);
+      }
+    }
+  }
+}
 
 bool can_cast(Type from, Type to, CastContext context) {
   const Cast cast = find_cast(from, to);

@@ -33,8 +33,13 @@ const std::vector<Function>& function_table() {
     add_arithmetic(functions);
     add_comparisons(functions);
     add_text_functions(functions);
+    add_time_arithmetic(functions);
+    add_time_fields(functions);
+    add_time_conversions(functions);
+    add_number_patterns(functions);
     add_network_functions(functions);
     add_system_functions(functions);
+    add_casts(functions);
     add_basic_aggregates(functions);
     std::ranges::stable_sort(functions.functions, {}, &Function::name);
     return std::move(functions.functions);

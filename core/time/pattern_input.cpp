@@ -199,6 +199,7 @@ class PatternReader {
       return julian - kJulianDayOf1970;
     }
     if (const int64_t week = get(Field::kIsoWeek); week != 0) {
+      require_in_range(get(Field::kIsoDayOfWeek) <= kDaysPerWeek);
       return IsoDay{year, week, get_or(Field::kIsoDayOfWeek, 1)}.days();
     }
 

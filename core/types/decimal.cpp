@@ -1,6 +1,7 @@
 #include "core/types/decimal.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -19,13 +20,16 @@ namespace {
 using Wide = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
                                            boost::multiprecision::et_off>;
 
-constexpr Int128 kDigitLimit = [] {
-  Int128 limit = 1;
-  for (int digit = 0; digit < limits::kMaxNumericDigits; ++digit) {
-    limit *= 10;
+/// Of ten.
+constexpr auto kPowers = [] {
+  std::array<Int128, limits::kMaxNumericDigits + 1> powers{1};
+  for (size_t exponent = 1; exponent < powers.size(); ++exponent) {
+    powers[exponent] = powers[exponent - 1] * 10;
   }
-  return limit;
+  return powers;
 }();
+
+constexpr Int128 kDigitLimit = kPowers.back();
 
 [[noreturn]] void throw_overflow() {
   throw Error(sqlstate::kNumericValueOutOfRange, "value overflows numeric format")
@@ -43,12 +47,17 @@ Wide widen(const Decimal& value, int64_t scale) {
 
 /// The same without allocating, if it has no more digits than a numeric holds.
 std::optional<Int128> try_widen(Decimal value, int64_t scale) {
-  for (; value.scale < scale; ++value.scale, value.unscaled *= 10) {
-    if (value.unscaled >= kDigitLimit / 10 || value.unscaled <= -kDigitLimit / 10) {
-      return std::nullopt;
-    }
+  const int64_t added = scale - value.scale;
+  if (added <= 0 || value.unscaled == 0) {
+    return value.unscaled;
   }
-  return value.unscaled;
+  if (added >= limits::kMaxNumericDigits) {
+    return std::nullopt;
+  }
+  const Int128 limit = kPowers[limits::kMaxNumericDigits - added];
+  return value.unscaled < limit && value.unscaled > -limit
+             ? std::optional(value.unscaled * kPowers[added])
+             : std::nullopt;
 }
 
 bool is_small(Int128 value) {
@@ -92,10 +101,13 @@ LeadingDigit leading_digit(const Decimal& value) {
   if (value.unscaled == 0) {
     return {};
   }
-  std::string digits = digits_of(value);
-  const int exponent = static_cast<int>(digits.size()) - 1 - value.scale;
-  digits.resize((exponent & 3) + 1, '0');
-  return {exponent >> 2, std::stoi(digits)};
+  const Int128 magnitude = value.unscaled < 0 ? -value.unscaled : value.unscaled;
+  const auto count =
+      static_cast<int>(std::ranges::upper_bound(kPowers, magnitude) - kPowers.begin());
+  const int exponent = count - 1 - value.scale;
+  const int surplus = count - ((exponent & 3) + 1);
+  const Int128 digit = surplus < 0 ? magnitude * kPowers[-surplus] : magnitude / kPowers[surplus];
+  return {exponent >> 2, static_cast<int>(digit)};
 }
 
 int quotient_scale(const Decimal& left, const Decimal& right) {
@@ -263,12 +275,19 @@ Decimal operator/(const Decimal& left, const Decimal& right) {
   require_nonzero(right);
   const int32_t common = std::max(left.scale, right.scale);
   const int scale = quotient_scale(left, right);
+  if (const auto a = try_widen(left, scale + right.scale); a && scale + right.scale >= left.scale) {
+    const Int128 half = (*a < 0) == (right.unscaled < 0) ? right.unscaled / 2 : -right.unscaled / 2;
+    return {(*a + half) / right.unscaled, scale};
+  }
   return narrow(divide_rounding(widen(left, common + scale), widen(right, common)), scale);
 }
 
 Decimal operator%(const Decimal& left, const Decimal& right) {
   require_nonzero(right);
   const int32_t scale = std::max(left.scale, right.scale);
+  if (const auto a = try_widen(left, scale), b = try_widen(right, scale); scale >= 0 && a && b) {
+    return {*a % *b, scale};
+  }
   return narrow(widen(left, scale) % widen(right, scale), scale);
 }
 

@@ -46,9 +46,7 @@ int64_t fit_time(int64_t micros, TypeModifier modifier) {
   if (!is_finite_time(micros)) {
     return micros;
   }
-  return require_time_in_range(
-      static_cast<int64_t>(round_micros(micros - kMicrosTo2000, modifier.precision)) +
-      kMicrosTo2000);
+  return checked_time(round_micros(micros - kMicrosTo2000, modifier.precision) + kMicrosTo2000);
 }
 
 std::string fit_interval(const Interval& value, TypeModifier modifier) {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include <fast_float/fast_float.h>
 
+#include "core/hash.h"
 #include "core/text.h"
 
 namespace winnow {
@@ -57,6 +60,42 @@ Float parse_float(std::string_view text, Type type) {
   return value;
 }
 
+/// Whether a large number in scientific notation lies exactly halfway between two floats that have
+/// `significand_bits`: whether it has just one bit more than they.
+bool is_halfway(std::string_view text, int significand_bits) {
+  const size_t mark = text.find('e');
+  int64_t exponent = parse_integer(text.substr(mark + 1), kInteger) + 1;
+  Uint128 odd_part = 0;
+  for (const char digit : text.substr(0, mark)) {
+    if (is_digit(digit)) {
+      odd_part = odd_part * 10 + (digit - '0');
+      --exponent;
+    }
+  }
+  odd_part >>= std::countr_zero(static_cast<uint64_t>(odd_part));
+  for (; exponent > 0 && odd_part >> significand_bits <= 1; --exponent) {
+    odd_part *= 5;
+  }
+  return exponent == 0 && odd_part >> significand_bits == 1;
+}
+
+/// The shortest text that reads back the same. Like PostgreSQL, it passes over one that would do
+/// so only by the rule for ties.
+template <typename Float>
+void format_scientific(Float value, std::string& out) {
+  constexpr int kBits = std::numeric_limits<Float>::digits;
+  constexpr auto kStyle = std::chars_format::scientific;
+  std::array<char, 32> buffer{};
+  std::string_view text(buffer.data(),
+                        std::to_chars(buffer.begin(), buffer.end(), value, kStyle).ptr);
+  while (std::abs(value) > static_cast<Float>(int64_t{1} << kBits) && is_halfway(text, kBits)) {
+    const auto digits =
+        static_cast<int>(std::ranges::count_if(text.substr(0, text.find('e')), is_digit));
+    text = {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, kStyle, digits).ptr};
+  }
+  out += text;
+}
+
 /// Numbers from `smallest_scientific` up are written with an exponent.
 template <typename Float>
 void format_float(Float value, Float smallest_scientific, std::string& out) {
@@ -64,13 +103,14 @@ void format_float(Float value, Float smallest_scientific, std::string& out) {
     out += "NaN";
   } else if (std::isinf(value)) {
     out += value < 0 ? "-Infinity" : "Infinity";
+  } else if (const Float magnitude = std::abs(value);
+             magnitude >= smallest_scientific ||
+             (magnitude > 0 && magnitude < static_cast<Float>(1e-4))) {
+    format_scientific(value, out);
   } else {
-    const Float magnitude = std::abs(value);
-    const bool plain = magnitude == 0 ||
-                       (magnitude >= static_cast<Float>(1e-4) && magnitude < smallest_scientific);
-    const auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
     std::array<char, 32> digits{};
-    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, style).ptr);
+    out.append(digits.data(),
+               std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed).ptr);
   }
 }
 

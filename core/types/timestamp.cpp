@@ -59,6 +59,13 @@ int64_t require_date_in_range(int64_t days) {
   return days;
 }
 
+int64_t checked_time(Int128 micros) {
+  if (micros <= kInfinitePast || micros >= kInfiniteFuture) {
+    throw_time_out_of_range();
+  }
+  return require_time_in_range(static_cast<int64_t>(micros));
+}
+
 std::optional<int64_t> make_time_of_day(int64_t hour, int64_t minute, int64_t second,
                                         int64_t micros) {
   if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second > 60) {

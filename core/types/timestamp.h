@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/hash.h"
 #include "core/time/calendar.h"
 #include "core/types/time_zone.h"
 #include "core/types/type.h"
@@ -51,6 +52,8 @@ int64_t current_time();
 /// Both throw 22008 unless the value is infinite or in range.
 int64_t require_time_in_range(int64_t micros);
 int64_t require_date_in_range(int64_t days);
+/// The result of arithmetic on finite times, which may not become infinite.
+int64_t checked_time(Int128 micros);
 
 /// Microseconds since midnight, if the clock can show this. It can show 24:00 and a leap second.
 std::optional<int64_t> make_time_of_day(int64_t hour, int64_t minute, int64_t second,

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/types/number.h"
+#include "functions/number_casts.h"
 #include "functions/scalar/vectorize.h"
 #include "functions/topics.h"
 
@@ -57,6 +58,23 @@ int64_t integer_abs(const Call& call, int64_t value) {
   return value < 0 ? negate_integer(call, value) : value;
 }
 
+/// As on the processor, a count wraps round at the width, and a smallint is shifted as an integer.
+int64_t shift_count(const Call& call, int64_t count) {
+  return count & (call.result_type == kBigInt ? 63 : 31);
+}
+
+int64_t shift_left(const Call& call, int64_t value, int64_t count) {
+  const int64_t shifted = value << shift_count(call, count);
+  if (call.result_type == kSmallInt) {
+    return static_cast<int16_t>(shifted);
+  }
+  return call.result_type == kInteger ? static_cast<int32_t>(shifted) : shifted;
+}
+
+int64_t shift_right(const Call& call, int64_t value, int64_t count) {
+  return value >> shift_count(call, count);
+}
+
 // A double may be infinite or zero, but may not become so by overflow or underflow.
 
 double checked(double result, double left, double right, bool may_be_zero) {
@@ -86,6 +104,12 @@ double divide_doubles(double left, double right) {
     throw_division_by_zero();
   }
   return checked(left / right, left, right, left == 0 || std::isinf(right));
+}
+
+/// A double has more than twice a real's digits, so rounding twice gives what rounding once would.
+template <double (*Operation)(double, double)>
+double on_reals(double left, double right) {
+  return round_to_real(Operation(left, right));
 }
 
 template <typename Operation, typename... Operands>
@@ -123,45 +147,90 @@ Vector unchanged(const Call& call) {
   return call.arguments.front();
 }
 
+/// Adds a signature on two of each type of integer.
+FunctionList& on_integers(FunctionList& entry, Kernel kernel) {
+  for (const Type type : {kSmallInt, kInteger, kBigInt}) {
+    entry.scalar({type, type}, type, kernel);
+  }
+  return entry;
+}
+
+void add_binary_operators(FunctionList& table) {
+  on_integers(table.define("+", "Adds."), vectorize<add_integers>)
+      .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::plus<>, Decimal, Decimal>>)
+      .scalar({kReal, kReal}, kReal, vectorize<on_reals<add_doubles>>)
+      .scalar({kDouble, kDouble}, kDouble, vectorize<add_doubles>);
+  on_integers(table.define("-", "Subtracts."), vectorize<subtract_integers>)
+      .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::minus<>, Decimal, Decimal>>)
+      .scalar({kReal, kReal}, kReal, vectorize<on_reals<subtract_doubles>>)
+      .scalar({kDouble, kDouble}, kDouble, vectorize<subtract_doubles>);
+  on_integers(table.define("*", "Multiplies."), vectorize<multiply_integers>)
+      .scalar({kNumeric, kNumeric}, kNumeric,
+              vectorize<operate<std::multiplies<>, Decimal, Decimal>>)
+      .scalar({kReal, kReal}, kReal, vectorize<on_reals<multiply_doubles>>)
+      .scalar({kDouble, kDouble}, kDouble, vectorize<multiply_doubles>);
+  on_integers(table.define("/", "Divides. Integers are rounded towards zero."),
+              vectorize<divide_integers>)
+      .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::divides<>, Decimal, Decimal>>)
+      .scalar({kReal, kReal}, kReal, vectorize<on_reals<divide_doubles>>)
+      .scalar({kDouble, kDouble}, kDouble, vectorize<divide_doubles>);
+  on_integers(table.define("%", "The remainder, with the dividend's sign."),
+              vectorize<integer_remainder>)
+      .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::modulus<>, Decimal, Decimal>>);
+}
+
+void add_signs(FunctionList& table) {
+  table.define("+", "");
+  for (const Type type : {kSmallInt, kInteger, kBigInt, kNumeric, kReal, kDouble}) {
+    table.scalar({type}, type, unchanged);
+  }
+  table.define("-", "Negates.")
+      .scalar({kSmallInt}, kSmallInt, vectorize<negate_integer>)
+      .scalar({kInteger}, kInteger, vectorize<negate_integer>)
+      .scalar({kBigInt}, kBigInt, vectorize<negate_integer>)
+      .scalar({kNumeric}, kNumeric, vectorize<operate<std::negate<>, Decimal>>)
+      .scalar({kReal}, kReal, vectorize<operate<std::negate<>, double>>)
+      .scalar({kDouble}, kDouble, vectorize<operate<std::negate<>, double>>);
+}
+
+void add_bit_operators(FunctionList& table) {
+  on_integers(table.define("&", "Bitwise AND."),
+              vectorize<operate<std::bit_and<>, int64_t, int64_t>>);
+  on_integers(table.define("|", "Bitwise OR."),
+              vectorize<operate<std::bit_or<>, int64_t, int64_t>>);
+  on_integers(table.define("#", "Bitwise XOR."),
+              vectorize<operate<std::bit_xor<>, int64_t, int64_t>>);
+  for (const Type type : {kSmallInt, kInteger, kBigInt}) {
+    table.define("~", "Bitwise NOT.")
+        .scalar({type}, type, vectorize<operate<std::bit_not<>, int64_t>>);
+    table.define("<<", "Shifts left.").scalar({type, kInteger}, type, vectorize<shift_left>);
+    table.define(">>", "Shifts right, keeping the sign.")
+        .scalar({type, kInteger}, type, vectorize<shift_right>);
+  }
+}
+
 }  // namespace
 
 void add_arithmetic(FunctionList& table) {
+  table.begin_topic("Arithmetic");
+  add_binary_operators(table);
+  add_signs(table);
+  add_bit_operators(table);
+
   const auto unary = [&](std::string_view name, Type type, Kernel kernel) {
     table.functions.push_back({name, {type}, type, kernel});
   };
-  const auto binary = [&](std::string_view name, Type type, Kernel kernel) {
-    table.functions.push_back({name, {type, type}, type, kernel});
-  };
 
   for (const Type type : {kSmallInt, kInteger, kBigInt}) {
-    binary("+", type, vectorize<add_integers>);
-    binary("-", type, vectorize<subtract_integers>);
-    binary("*", type, vectorize<multiply_integers>);
-    binary("/", type, vectorize<divide_integers>);
-    binary("%", type, vectorize<integer_remainder>);
-    unary("+", type, unchanged);
-    unary("-", type, vectorize<negate_integer>);
     unary("abs", type, vectorize<integer_abs>);
   }
 
-  binary("+", kNumeric, vectorize<operate<std::plus<>, Decimal, Decimal>>);
-  binary("-", kNumeric, vectorize<operate<std::minus<>, Decimal, Decimal>>);
-  binary("*", kNumeric, vectorize<operate<std::multiplies<>, Decimal, Decimal>>);
-  binary("/", kNumeric, vectorize<operate<std::divides<>, Decimal, Decimal>>);
-  binary("%", kNumeric, vectorize<operate<std::modulus<>, Decimal, Decimal>>);
-  unary("+", kNumeric, unchanged);
-  unary("-", kNumeric, vectorize<operate<std::negate<>, Decimal>>);
   unary("abs", kNumeric, vectorize<decimal_abs>);
   unary("round", kNumeric, vectorize<round_to_whole>);
   unary("floor", kNumeric, vectorize<decimal_floor>);
   table.functions.push_back({"round", {kNumeric, kInteger}, kNumeric, vectorize<round_to_digits>});
 
-  binary("+", kDouble, vectorize<add_doubles>);
-  binary("-", kDouble, vectorize<subtract_doubles>);
-  binary("*", kDouble, vectorize<multiply_doubles>);
-  binary("/", kDouble, vectorize<divide_doubles>);
-  unary("+", kDouble, unchanged);
-  unary("-", kDouble, vectorize<operate<std::negate<>, double>>);
+  unary("abs", kReal, vectorize<on_double<fabs>>);
   unary("abs", kDouble, vectorize<on_double<fabs>>);
   unary("round", kDouble, vectorize<on_double<rint>>);
   unary("floor", kDouble, vectorize<on_double<floor>>);

@@ -1,23 +1,17 @@
+#include <array>
 #include <chrono>
 #include <thread>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include "core/types/timestamp.h"
+#include "core/types/uuid.h"
 #include "core/version.h"
 #include "functions/scalar/vectorize.h"
 #include "functions/topics.h"
 
 namespace winnow {
 namespace {
-
-int64_t now(const Call& call) {
-  return call.context.transaction_start;
-}
-
-int64_t local_now(const Call& call) {
-  return utc_to_local(now(call), call.context.time_zone);
-}
 
 std::string version() {
   return fmt::format("PostgreSQL {} (Winnow {})", kPostgresVersion, kVersion);
@@ -35,6 +29,62 @@ std::string_view current_schema() {
   return "public";
 }
 
+std::optional<std::string> current_setting(const Call& call, std::string_view name,
+                                           Omissible<bool> may_be_missing) {
+  auto value = call.context.find_setting ? call.context.find_setting(name) : std::nullopt;
+  if (!value && !may_be_missing.value_or(false)) {
+    throw Error(sqlstate::kUndefinedObject, "unrecognized configuration parameter {}",
+                quote_for_message(name));
+  }
+  return value;
+}
+
+Vector type_of(const Call& call) {
+  return Vector::constant(Value::of<std::string_view>(kText, call.arguments[0].type().name()),
+                          call.size);
+}
+
+/// Each unit serves until the number would round to 10,240 of it.
+std::string pretty_size(const Decimal& bytes) {
+  const auto is_below = [](const Decimal& size, int64_t limit) {
+    return compare(size.unscaled < 0 ? -size : size, Decimal{limit, 0}) < 0;
+  };
+  constexpr int64_t kLimit = 10'240;
+  std::string text;
+  if (is_below(bytes, kLimit)) {
+    bytes.format(text);
+    return text + " bytes";
+  }
+
+  static constexpr std::array<std::string_view, 5> kUnits = {"kB", "MB", "GB", "TB", "PB"};
+  const Decimal whole = (bytes - bytes % Decimal{1, 0}).round(0);
+  if (whole.scale < 0) {
+    throw Error(sqlstate::kNumericValueOutOfRange, "the size is out of range");
+  }
+  Int128 halves = whole.unscaled / 512;
+  size_t unit = 0;
+  for (; unit + 1 < kUnits.size() && !is_below({halves, 0}, 2 * kLimit - 1); ++unit) {
+    halves /= 1024;
+  }
+  Decimal{(halves + (halves < 0 ? -1 : 1)) / 2, 0}.format(text);
+  return fmt::format("{} {}", text, kUnits[unit]);
+}
+
+std::string pretty_integer_size(int64_t bytes) {
+  return pretty_size({bytes, 0});
+}
+
+/// Version 4 of RFC 4122.
+std::string random_uuid() {
+  std::string bytes(Uuid::kBytes, '\0');
+  if (getentropy(bytes.data(), bytes.size()) != 0) {
+    throw Error(sqlstate::kInternalError, "could not generate random values");
+  }
+  bytes[6] = static_cast<char>((bytes[6] & 0x0F) | 0x40);
+  bytes[8] = static_cast<char>((bytes[8] & 0x3F) | 0x80);
+  return bytes;
+}
+
 std::string_view sleep_for(const Call& call, double seconds) {
   const auto start = std::chrono::steady_clock::now();
   while (std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() <
@@ -48,23 +98,30 @@ std::string_view sleep_for(const Call& call, double seconds) {
 }  // namespace
 
 void add_system_functions(FunctionList& table) {
-  for (const std::string_view name : {"now", "current_timestamp"}) {
-    table.functions.push_back({name, {}, kTimestampTz, vectorize<now>});
-  }
-  for (const std::string_view name : {"current_user", "current_role", "session_user", "user"}) {
-    table.functions.push_back({name, {}, kText, vectorize<current_user>});
-  }
-  for (const std::string_view name : {"current_database", "current_catalog"}) {
-    table.functions.push_back({name, {}, kText, vectorize<current_database>});
-  }
-  table.functions.push_back({"localtimestamp", {}, kTimestamp, vectorize<local_now>});
-  table.functions.push_back({"current_schema", {}, kText, vectorize<current_schema>});
-  table.functions.push_back({"version", {}, kText, vectorize<version>});
-  table.functions.push_back({.name = "pg_sleep",
-                             .parameters = {kDouble},
-                             .result = kText,
-                             .kernel = vectorize<sleep_for>,
-                             .is_volatile = true});
+  table.begin_topic("System");
+  table.define("version", "The version of PostgreSQL that Winnow follows, and its own.")
+      .scalar({}, kText, vectorize<version>);
+  table
+      .define_names({"current_user", "current_role", "session_user", "user"},
+                    "The name that the client gave.")
+      .scalar({}, kText, vectorize<current_user>);
+  table.define_names({"current_database", "current_catalog"}, "Always `winnow`.")
+      .scalar({}, kText, vectorize<current_database>);
+  table.define("current_schema", "Always `public`.").scalar({}, kText, vectorize<current_schema>);
+  table.define("current_setting", "What `SHOW` gives. With `true`, NULL for an unknown setting.")
+      .scalar({kText, kBoolean}, kText, vectorize<current_setting>)
+      .with_omissible(1);
+  table.define("pg_typeof", "").scalar({kUnknown}, kText, type_of);
+  table.define("pg_typeof", "The name of its type.").scalar({kAnyType}, kText, type_of);
+  table.define("pg_size_pretty", "A number of bytes in kB, MB or a larger unit.")
+      .scalar({kBigInt}, kText, vectorize<pretty_integer_size>)
+      .scalar({kNumeric}, kText, vectorize<pretty_size>);
+  table.define("gen_random_uuid", "A random uuid of version 4.")
+      .scalar({}, kUuid, vectorize<random_uuid>)
+      .as_volatile();
+  table.define("pg_sleep", "Waits for so many seconds.")
+      .scalar({kDouble}, kText, vectorize<sleep_for>)
+      .as_volatile();
 }
 
 }  // namespace winnow

@@ -28,3 +28,9 @@ INSERT INTO logs VALUES
 CREATE TABLE small (a smallint, b integer, at timestamp);
 INSERT INTO small VALUES (-7, 2147483647, 'infinity');
 INSERT INTO small VALUES (NULL, NULL, NULL);
+CREATE TABLE others (cost numeric(30, 2), r real, v varchar(8), b bytea, net cidr, day date,
+  took interval, tags text[], doc jsonb);
+INSERT INTO others VALUES
+(1.5, 0.1, 'é', '\x00ff', '10.1/16', '2026-01-01', '1 mon -2 days 00:00:03', '{a,NULL}', '{"a": [1.50, null, "x"]}'),
+(-1e27, 'NaN', '', '', '2001:db8::/32', 'infinity', '0', '{}', 'true'),
+(NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);

@@ -37,26 +37,21 @@ SELECT DISTINCT ON (n) n FROM t; --> ERROR 0A000
 SELECT (1, 2) < (1, 3); --> ERROR 0A000
 SELECT extract(year FROM ts) FROM t; --> ERROR 0A000
 SELECT ts AT TIME ZONE 'UTC' FROM t; --> ERROR 0A000
-SELECT date_trunc('hour', ts) FROM t; --> ERROR 0A000
--- shows: date_trunc
-SELECT ts - ts FROM t; --> ERROR 0A000
-SELECT 'a' ~ 'b'; --> ERROR 0A000
 SELECT ARRAY[n] FROM t ORDER BY 1; --> ERROR 0A000
 SELECT * FROM pg_catalog.pg_class; --> ERROR 0A000
 SELECT * FROM pg_class; --> ERROR 0A000
-SELECT ts + '1 day' FROM t; --> ERROR 0A000
 SELECT count(t.*) FROM t; --> ERROR 0A000
 SELECT 1 OFFSET 1 ROWS; --> ERROR 0A000
 SET lock_timeout = 0; --> ERROR 0A000
 SET session_authorization = 'other'; --> ERROR 0A000
 
 -- case: types
-CREATE TABLE t (cost numeric); --> ERROR 0A000
-CREATE TABLE t (tags text[]); --> ERROR 0A000
-SELECT 'abc'::varchar(2); --> ERROR 0A000
-SELECT 'now'::timestamptz; --> ERROR 0A000
-SELECT 'Jan 1 2024'::timestamp; --> ERROR 0A000
-SELECT '20240101T120000Z'::timestamptz; --> ERROR 0A000
+CREATE TABLE t (doc json); --> ERROR 0A000
+-- shows: the type json
+SELECT '12:00'::time; --> ERROR 0A000
+SELECT '2025-03-04 12:00 MSK'::timestamptz; --> ERROR 0A000
+SELECT to_char(1234.5, '9.9EEEE'); --> ERROR 0A000
+SELECT to_date('21 25', 'CC YY'); --> ERROR 0A000
 SELECT 'NaN'::numeric; --> ERROR 0A000
 SELECT '{{1},{2}}'::int[]; --> ERROR 0A000
 SELECT 1e38 + 1; --> ERROR 22003
