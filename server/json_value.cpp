@@ -5,10 +5,38 @@
 #include "core/text_form.h"
 
 namespace winnow {
+namespace {
+
+void append_json(const Json& json, std::string& out) {
+  const bool is_object = json.kind == Json::Kind::kObject;
+  if (json.kind == Json::Kind::kString) {
+    append_json_string(json.text, out);
+  } else if (is_object || json.kind == Json::Kind::kArray) {
+    out += is_object ? '{' : '[';
+    for (const Json& item : json.items) {
+      out += &item == json.items.data() ? "" : ",";
+      if (is_object) {
+        append_json_string(item.name, out);
+        out += ':';
+      }
+      append_json(item, out);
+    }
+    out += is_object ? '}' : ']';
+  } else {
+    out += json.kind == Json::Kind::kNull ? "null" : json.text;
+  }
+}
+
+}  // namespace
 
 Value to_value(const Json& json, Type type, const TimeZone& zone) {
   if (json.kind == Json::Kind::kNull) {
     return Value(type);
+  }
+  if (type == kJsonb && json.kind != Json::Kind::kString) {
+    std::string text;
+    append_json(json, text);
+    return parse_value(text, type, zone);
   }
   if (json.kind == Json::Kind::kObject) {
     throw not_supported("a JSON object as a value of type " + type.name());

@@ -123,12 +123,16 @@ struct Moment {
   int64_t offset_seconds = 0;
   std::string zone_name = {};
 
-  int64_t day_on_calendar() const {
+  void require_calendar() const {
     if (!days) {
       throw Error(sqlstate::kInvalidDatetimeFormat,
                   "invalid format specification for an interval value")
           .with_hint("Intervals are not tied to specific calendar dates.");
     }
+  }
+
+  int64_t day_on_calendar() const {
+    require_calendar();
     return *days;
   }
 
@@ -196,7 +200,7 @@ int64_t number_of(const Part& part, const Moment& moment) {
     case Field::kJulianDay:
       return moment.day_on_calendar() + kJulianDayOf1970;
     case Field::kZoneMinute:
-      moment.day_on_calendar();
+      moment.require_calendar();
       return std::abs(moment.offset_seconds) / 60 % 60;
     default:
       return number_in_iso_calendar(part, moment);
@@ -291,7 +295,7 @@ std::string format_moment(const std::vector<Part>& parts, const Moment& moment) 
     } else if (part.is_number()) {
       append_number(part, moment, text);
     } else if (part.field == Field::kZoneHour || part.field == Field::kZoneOffset) {
-      moment.day_on_calendar();
+      moment.require_calendar();
       append_offset(part, moment.offset_seconds, text);
     } else if (part.field != Field::kExactSpacing) {
       append_word(part, word_of(part, moment), text);

@@ -45,6 +45,23 @@ bool is_transparent_cast(Type from, Type to, const TimeZone& zone) {
   return !from.is_array && from != kNumeric && can_cast(from, to, CastContext::kImplicit);
 }
 
+bool is_usual_day(const Value& date) {
+  return !date.is_null() && is_day_of_timestamps(date.as<int64_t>());
+}
+
+/// Bounds on the values of `type` that fall on a day. Where clocks may change they leave room,
+/// since a change can take a zone back into a day that it had left.
+std::pair<Bound, Bound> span_of_day(int64_t day, Type type, const TimeZone& zone) {
+  int64_t start = day * kMicrosPerDay;
+  int64_t room = 0;
+  if (type == kTimestampTz && zone.name() != "UTC") {
+    start -= zone.offset_at_local_time(start / kMicrosPerSecond) * kMicrosPerSecond;
+    room = 2 * kMicrosPerDay;
+  }
+  return {{Value::of(type, start - room), true},
+          {Value::of(type, start + kMicrosPerDay + room), false}};
+}
+
 /// Finds a condition that is true wherever a predicate is. Where it can find none that is of use,
 /// it gives the one that is always true, and notes why.
 class KeyExtractor {
@@ -125,7 +142,19 @@ class KeyExtractor {
     if (other.kind != Kind::kConstant) {
       return give_up(predicate, kNoConstant);
     }
-    const ColumnSchema* column = find_column(*predicate->arguments[column_first ? 0 : 1]);
+    const Expression& operand = *predicate->arguments[column_first ? 0 : 1];
+    const bool is_equality = name == "=" || name == "is not distinct from";
+    const bool is_lower_bound = name.starts_with('>') == column_first;
+    if (const ColumnSchema* time = find_time_under_date(operand);
+        time && is_usual_day(other.value)) {
+      note(predicate, kRange);
+      const auto [start, end] =
+          span_of_day(other.value.as<int64_t>(), time->type, context_.time_zone);
+      return PruningCondition::of_range(
+          *time, is_equality || is_lower_bound ? std::optional(start) : std::nullopt,
+          is_equality || !is_lower_bound ? std::optional(end) : std::nullopt);
+    }
+    const ColumnSchema* column = find_column(operand);
     if (!column) {
       return give_up(predicate, kComputed);
     }
@@ -134,7 +163,7 @@ class KeyExtractor {
     if (constant.is_null()) {
       return name == "is not distinct from" ? PruningCondition::of_null(*column) : nothing();
     }
-    if (name == "=" || name == "is not distinct from") {
+    if (is_equality) {
       return keys_of(predicate, *column, {constant});
     }
 
@@ -146,9 +175,8 @@ class KeyExtractor {
     const bool rounded = constant.type().physical() != column->type.physical() ||
                          (column->type == kDate && constant.type() != kDate);
     const Bound bound{*limit, name.ends_with('=') || rounded};
-    return name.starts_with('>') == column_first
-               ? PruningCondition::of_range(*column, bound, std::nullopt)
-               : PruningCondition::of_range(*column, std::nullopt, bound);
+    return is_lower_bound ? PruningCondition::of_range(*column, bound, std::nullopt)
+                          : PruningCondition::of_range(*column, std::nullopt, bound);
   }
 
   PruningCondition keys_of(const ExpressionPointer& predicate, const ColumnSchema& column,
@@ -179,6 +207,14 @@ class KeyExtractor {
       return inner->kind == Kind::kColumn && column.variable.id == inner->number;
     });
     return found == scan_.columns.end() ? nullptr : &found->schema;
+  }
+
+  /// The column in ts::date or date(ts).
+  const ColumnSchema* find_time_under_date(const Expression& expression) const {
+    const bool is_date =
+        expression.type == kDate && (expression.calls(kCastName) || expression.calls("date"));
+    const ColumnSchema* column = is_date ? find_column(*expression.arguments.front()) : nullptr;
+    return column && column->type.is_time() ? column : nullptr;
   }
 
   static PruningCondition nothing() { return PruningCondition::any_of({}); }

@@ -26,7 +26,7 @@ Type scalar_type(const Json& json) {
     case Json::Kind::kObject:
       break;
   }
-  throw not_supported("a JSON object as a parameter");
+  return kJsonb;
 }
 
 Type literal_type(const Json& json) {
@@ -53,9 +53,9 @@ std::vector<Type> settle_types(Session& session, const PreparedStatement& statem
   }
 
   // Where its use does not say that a parameter is an array, as in SELECT $1, the JSON does. If
-  // the use wants a scalar, binding the statement will say so.
+  // the use wants a scalar other than jsonb, binding the statement will say so.
   for (size_t index = 0; index < types.size(); ++index) {
-    if (parameters[index].kind == Json::Kind::kArray) {
+    if (parameters[index].kind == Json::Kind::kArray && types[index] != kJsonb) {
       types[index] = types[index].array();
     }
   }

@@ -34,6 +34,23 @@ def test_a_body_of_many_pieces_arrives_whole(server):
     assert server.sql("SELECT count(*), sum(n) FROM t") == [(5000, sum(range(5000)))]
 
 
+def test_fields_take_the_types_of_declared_columns(server):
+    server.sql(
+        "CREATE TABLE u (cost numeric(4, 1), code varchar(2), tags text[], doc jsonb, day date,"
+        " took interval, raw bytea, at timestamptz(0))"
+    )
+    rows = [
+        r'{"cost":1.25, "code":" a", "tags":["x", null], "doc":{"a": [1]}, "day": "2025-03-04"}',
+        r'{"tags": "{y}", "doc": "[", "took": "90s", "raw": "\\x00ff", "at": 1772614800.6}',
+    ]
+    assert server.ingest("u", "\n".join(rows)).json()["rows"] == 2
+    assert server.query("SELECT * FROM u ORDER BY cost")["rows"] == [
+        [1.3, " a", ["x", None], {"a": [1]}, "2025-03-04", None, None, None],
+        [None, None, ["y"], "[", None, "00:01:30", "\\x00ff", "2026-03-04 09:00:01+00"],
+    ]
+    assert server.ingest("u", '{"code": "abc"}').error["code"] == "22001"
+
+
 def test_the_table_is_made_under_its_decoded_name(server):
     assert server.ingest('my "logs"/é+', lines(1)).status == 200
     assert server.sql('SELECT n FROM "my ""logs""/é+"') == [(0,)]

@@ -76,6 +76,8 @@ def test_parameters_are_exact_and_arrays_are_arrays(server):
         ("SELECT id FROM t ORDER BY id LIMIT $1", [1], [["a"]]),
         ("SELECT $1, $2, $3, $4", [10**30, 0.5, True, None], [[10**30, 0.5, True, None]]),
         ("SELECT $1", [["x", None]], [[["x", None]]]),
+        ("SELECT $1", [{'"': [10**30, None, {}]}], [[{'"': [10**30, None, {}]}]]),
+        ("SELECT '[\"x\"]'::jsonb = $1", [["x"]], [[True]]),
     ]:
         assert server.query(sql, parameters)["rows"] == rows, (sql, parameters)
 
@@ -91,11 +93,10 @@ def test_bad_json_requests_are_refused(server):
         ('{"sql": "SELECT 1", "parameters": []}', "22023"),
         ('{"sql": "SELECT $1"}', "42P02"),
         ('{"sql": "SELECT $1, $2", "params": [1]}', "42P02"),
-        ('{"sql": "SELECT $1", "params": [{}]}', "0A000"),
         ('{"sql": "SELECT $1", "params": [[[1]]]}', "0A000"),
         ('{"sql": "SELECT $1", "params": ["\\u0000"]}', "22021"),
         ('{"sql": "SELECT 1 FROM t WHERE n = $1", "params": ["one"]}', "22P02"),
-        ('{"sql": "SELECT 1 FROM t WHERE id = $1", "params": [["a"]]}', "0A000"),
+        ('{"sql": "SELECT 1 FROM t WHERE id = $1", "params": [["a"]]}', "42883"),
     ]:
         response = server.request("POST", "/query", body, JSON)
         assert (response.status, response.error["code"]) == (400, code), body[:80]

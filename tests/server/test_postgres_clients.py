@@ -2,9 +2,9 @@
 
 import subprocess
 from concurrent.futures import ThreadPoolExecutor, wait
-from datetime import datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
-from ipaddress import ip_address, ip_interface
+from ipaddress import ip_address, ip_interface, ip_network
 from uuid import UUID
 
 import psycopg
@@ -21,6 +21,12 @@ VALUES = {
     "numeric": [Decimal(text) for text in NUMERICS.split()],
     "double precision": [0.1, -1e300, float("inf")],
     "text": ["", 'a "b", {c} \\ é 日本', "NULL"],
+    "real": [0.5, float("-inf")],
+    "varchar": ["é"],
+    "bytea": [b"\x00\xff\\", b""],
+    "cidr": [ip_network("10.1.0.0/16"), ip_network("2001:db8::/32")],
+    "date": [date(1969, 7, 20), date(2026, 1, 1)],
+    "interval": [timedelta(days=-3, microseconds=1), timedelta(0)],
     "uuid": [UUID("0f8fad5b-d9cb-469f-a165-70867728950e")],
     "inet": [ip_address("192.0.2.9"), ip_address("2001:db8::1"), ip_interface("10.1.2.3/8")],
     "timestamp": [datetime(1969, 7, 20, 20, 17, 40, 123456), datetime(2026, 1, 1)],
@@ -40,6 +46,8 @@ def test_every_type_and_its_array_comes_back_as_it_went(server, placeholder, bin
             for array in [[values[0], None, values[0]], []]:
                 cursor.execute(f"SELECT {placeholder}::{name}[]", [array])
                 assert cursor.fetchall() == [(array,)], name
+        cursor.execute(f"SELECT {placeholder}", [psycopg.types.json.Jsonb({"a": [1, "é"]})])
+        assert cursor.fetchall() == [({"a": [1, "é"]},)]
 
 
 def test_psycopg_prepares_pipelines_and_rolls_back(server):

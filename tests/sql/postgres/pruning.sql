@@ -111,3 +111,30 @@ SELECT n FROM t WHERE ts IS NULL; --> 2
 SELECT n FROM t WHERE ts > '2026-03-09'; --> 5
 SET TIME ZONE 'America/New_York';
 SELECT n FROM t WHERE ts = '2026-03-08 07:30Z'::timestamptz ORDER BY n; --> 1; 4
+
+-- case: the day of a time
+CREATE TABLE t (ts timestamptz, n int);
+INSERT INTO t VALUES ('2025-03-03 23:59:59.999999', 1);
+INSERT INTO t VALUES ('2025-03-04 00:00', 2), ('2025-03-04 23:59:59.999999', 3);
+INSERT INTO t VALUES ('2025-03-05 00:00', 4);
+INSERT INTO t VALUES ('infinity', 5);
+SELECT n FROM t WHERE ts::date = '2025-03-04' ORDER BY n; --> 2; 3
+-- funnel: range=3 read=1
+SELECT n FROM t WHERE '2025-03-04' >= date(ts) ORDER BY n; --> 1; 2; 3
+-- funnel: range=2 read=2
+SELECT n FROM t WHERE ts::date > '2025-03-04' ORDER BY n; --> 4; 5
+SELECT n FROM t WHERE ts::date = 'infinity'; --> 5
+SELECT n FROM t WHERE ts > timestamptz '2025-03-06' - interval '24:00:00.000001' ORDER BY n; --> 4; 5
+-- funnel: range=2 read=2
+SET timezone = 'America/Los_Angeles';
+SELECT n FROM t WHERE ts::date = '2025-03-04' ORDER BY n; --> 3; 4
+-- funnel: range=1 read=3
+
+-- case: varchar and cidr have keys
+CREATE TABLE t (v varchar(5), net cidr);
+INSERT INTO t VALUES ('a', '10.0.0.0/8'), ('z', '200.0.0.0/8');
+INSERT INTO t VALUES ('m', '100.0.0.0/8');
+SELECT net FROM t WHERE v = 'm'; --> 100.0.0.0/8
+-- funnel: read=1
+SELECT v FROM t WHERE net IN ('100.0.0.0/8', '101.0.0.0/8'); --> m
+-- funnel: read=1
