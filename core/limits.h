@@ -37,6 +37,10 @@ inline constexpr size_t kMaxRowBytes = size_t{16} << 20;
 /// The reader of JSON recurses once for each level of objects and arrays.
 inline constexpr size_t kMaxJsonDepth = 400;
 
+/// A regular expression is held as a tree, and is parsed by recursion on its parentheses.
+inline constexpr size_t kMaxRegexBytes = size_t{256} << 10;
+inline constexpr size_t kMaxRegexDepth = 100;
+
 /// What one function may make of one batch, which is not charged to the query.
 inline constexpr size_t kMaxComputedBytes = size_t{256} << 20;
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "core/vector/vector.h"
 
@@ -126,5 +127,13 @@ struct ArgumentReader<Cells> : NullableReader {
 
   std::span<const Vector> vectors;
 };
+
+/// Calls `use` with a reader for each parameter.
+template <typename... Parameters, typename Use>
+auto with_readers(std::span<const Vector> arguments, Use use) {
+  return [&]<size_t... Positions>(std::index_sequence<Positions...>) {
+    return use(ArgumentReader<Parameters>(arguments, Positions)...);
+  }(std::index_sequence_for<Parameters...>());
+}
 
 }  // namespace winnow

@@ -9,7 +9,7 @@
 #include "core/types/timestamp.h"
 #include "functions/number_casts.h"
 #include "functions/scalar/jsonb_casts.h"
-#include "functions/scalar/map_rows.h"
+#include "functions/scalar/vectorize.h"
 #include "functions/topics.h"
 
 namespace winnow {

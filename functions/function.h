@@ -63,7 +63,8 @@ class Accumulator {
   /// window frames are built, but then from[i] is not to[i].
   virtual void merge(const Accumulator& other, std::span<const uint32_t> from,
                      std::span<const uint32_t> to) = 0;
-  /// A result for each of `groups`, which may come in any order and may repeat. Threads may finish
+  /// A result for each of `groups`, which may come in any order and may repeat. It consumes
+  /// nothing: a group may be finished again, with more rows or without. Threads may finish
   /// different groups at once. The result owns its bytes.
   virtual Vector finish(std::span<const uint32_t> groups) = 0;
 

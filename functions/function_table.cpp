@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/spelling.h"
 #include "core/text.h"
 #include "functions/overloads.h"
 #include "functions/topics.h"
@@ -14,35 +15,21 @@ namespace {
 
 /// Well-known parts of PostgreSQL, so that they are refused as missing and not as misspelt.
 constexpr std::string_view kOnlyInPostgres =
-    " !~ !~* # #> #>> & -> ->> <@ ? ?& ?| @> ^ abbrev age array_agg array_length array_to_string "
-    "ascii broadcast btrim cardinality char_length character_length chr clock_timestamp concat "
-    "concat_ws corr cube current_date current_setting current_time date date_bin date_part "
-    "date_trunc decode div encode every exp float8 format gen_random_uuid generate_series "
-    "greatest initcap int4 int8 isfinite json_agg jsonb_agg lag lead least left ln localtime log "
-    "lpad ltrim make_interval make_timestamp md5 mod mode netmask network percentile_cont "
-    "percentile_disc pg_typeof pi position pow power quote_ident quote_literal random rank "
-    "regexp_match regexp_replace repeat replace reverse right rollup row row_number rpad rtrim "
-    "set_config set_masklen sha256 sign split_part sqrt statement_timestamp stddev stddev_pop "
-    "stddev_samp string_agg string_to_array strpos substr substring text timezone to_char to_date "
-    "to_hex to_json to_jsonb to_timestamp transaction_timestamp translate trim trunc unnest "
-    "var_pop var_samp variance | ~ ~* ";
+    " <-> @? @@ acosd array_to_json asind atan2d atand col_description convert cosd cotd cube "
+    "cume_dist current_schemas current_time currval daterange dense_rank first_value format_type "
+    "grouping has_table_privilege hashtext inet_client_addr inet_server_addr int4range int8range "
+    "is_normalized lag last_value lead localtime make_time nextval normalize nth_value ntile "
+    "numrange obj_description overlaps parse_ident percent_rank plainto_tsquery rank rollup row "
+    "row_number row_to_json set_bit set_config setseed setval sind tand timeofday to_ascii "
+    "to_json to_number to_regclass to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
+    "websearch_to_tsquery xmlagg xpath ~<~ ~>~ ";
 
+/// In the order of their names.
 const std::vector<Function>& function_table() {
   static const std::vector<Function> table = [] {
-    FunctionList functions;
-    add_arithmetic(functions);
-    add_comparisons(functions);
-    add_text_functions(functions);
-    add_time_arithmetic(functions);
-    add_time_fields(functions);
-    add_time_conversions(functions);
-    add_number_patterns(functions);
-    add_network_functions(functions);
-    add_system_functions(functions);
-    add_casts(functions);
-    add_basic_aggregates(functions);
-    std::ranges::stable_sort(functions.functions, {}, &Function::name);
-    return std::move(functions.functions);
+    std::vector<Function> functions = list_functions();
+    std::ranges::stable_sort(functions, {}, &Function::name);
+    return functions;
   }();
   return table;
 }
@@ -62,6 +49,20 @@ bool is_only_in_postgres(std::string_view name) {
           name.starts_with("pg_") || name.starts_with("json"));
 }
 
+std::string hint_for(std::string_view name) {
+  if (!find_functions(name).empty()) {
+    return "You might need to add explicit type casts.";
+  }
+  std::vector<std::string_view> names;
+  for (const Function& function : function_table()) {
+    if (!function.summary.empty() && !is_operator(function.name)) {
+      names.push_back(function.name);
+    }
+  }
+  const auto closest = is_operator(name) ? std::nullopt : closest_spelling(name, names);
+  return closest ? fmt::format("Perhaps you meant the function \"{}\".", *closest) : "";
+}
+
 Error no_such_function(std::string_view name, std::span<const Type> arguments) {
   const std::string call = spell_call(name, arguments);
   const bool is_infix = is_operator(name);
@@ -70,10 +71,38 @@ Error no_such_function(std::string_view name, std::span<const Type> arguments) {
   }
   return (is_infix ? Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", call)
                    : Error(sqlstate::kUndefinedFunction, "function {} does not exist", call))
-      .with_hint(find_functions(name).empty() ? "" : "You might need to add explicit type casts.");
+      .with_hint(hint_for(name));
 }
 
 }  // namespace
+
+std::vector<Function> list_functions() {
+  FunctionList functions;
+  add_arithmetic(functions);
+  add_mathematics(functions);
+  add_comparisons(functions);
+  add_conditionals(functions);
+  add_text_functions(functions);
+  add_formatting_functions(functions);
+  add_like_operators(functions);
+  add_regex_functions(functions);
+  add_encoding_functions(functions);
+  add_time_arithmetic(functions);
+  add_time_fields(functions);
+  add_time_conversions(functions);
+  add_number_patterns(functions);
+  add_network_functions(functions);
+  add_array_functions(functions);
+  add_jsonb_functions(functions);
+  add_series(functions);
+  add_system_functions(functions);
+  add_casts(functions);
+  add_basic_aggregates(functions);
+  add_list_aggregates(functions);
+  add_ordered_set_aggregates(functions);
+  add_statistical_aggregates(functions);
+  return std::move(functions.functions);
+}
 
 std::span<const Function> find_functions(std::string_view name) {
   return std::ranges::equal_range(function_table(), name, {}, &Function::name);

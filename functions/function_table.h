@@ -7,6 +7,9 @@
 
 namespace winnow {
 
+/// Every signature, in the order of the reference page.
+std::vector<Function> list_functions();
+
 /// Every signature of the function or operator with this name: none if there is no such thing.
 std::span<const Function> find_functions(std::string_view name);
 

@@ -2,19 +2,31 @@
 
 #include "functions/function_list.h"
 
-/// The parts of the function table, each in the file of its name.
+/// The parts of the function table, each in a file of its own.
 namespace winnow {
 
 void add_comparisons(FunctionList& table);
+void add_conditionals(FunctionList& table);
 void add_arithmetic(FunctionList& table);
+void add_mathematics(FunctionList& table);
 void add_text_functions(FunctionList& table);
+void add_formatting_functions(FunctionList& table);
+void add_like_operators(FunctionList& table);
+void add_regex_functions(FunctionList& table);
+void add_encoding_functions(FunctionList& table);
 void add_time_arithmetic(FunctionList& table);
 void add_time_fields(FunctionList& table);
 void add_time_conversions(FunctionList& table);
 void add_number_patterns(FunctionList& table);
 void add_network_functions(FunctionList& table);
+void add_array_functions(FunctionList& table);
+void add_jsonb_functions(FunctionList& table);
+void add_series(FunctionList& table);
 void add_system_functions(FunctionList& table);
 void add_casts(FunctionList& table);
 void add_basic_aggregates(FunctionList& table);
+void add_list_aggregates(FunctionList& table);
+void add_ordered_set_aggregates(FunctionList& table);
+void add_statistical_aggregates(FunctionList& table);
 
 }  // namespace winnow

@@ -5,6 +5,10 @@
 
 namespace winnow {
 
+void DistinctSketch::merge(const DistinctSketch& other) {
+  std::ranges::transform(ranks_, other.ranks_, ranks_.begin(), std::ranges::max);
+}
+
 double DistinctSketch::estimate() const {
   double inverse_sum = 0;
   for (const uint8_t rank : ranks_) {

@@ -12,6 +12,8 @@ namespace winnow {
 /// Estimates how many distinct hashes it was given, in 16 KiB (HyperLogLog).
 class DistinctSketch {
  public:
+  static constexpr int kRegisterBits = 14;
+  static constexpr size_t kBytes = size_t{1} << kRegisterBits;
   /// The standard error of an estimate, as a fraction of it.
   static constexpr double kRelativeError = 0.008;
 
@@ -21,13 +23,14 @@ class DistinctSketch {
     highest = std::max(highest, rank);
   }
 
+  void merge(const DistinctSketch& other);
+
   double estimate() const;
 
  private:
-  static constexpr int kRegisterBits = 14;
   static constexpr uint64_t kRankLimit = uint64_t{1} << (64 - kRegisterBits);
 
-  std::vector<uint8_t> ranks_ = std::vector<uint8_t>(size_t{1} << kRegisterBits);
+  std::vector<uint8_t> ranks_ = std::vector<uint8_t>(kBytes);
 };
 
 }  // namespace winnow

@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
+#include "core/sketch/distinct_sketch.h"
+#include "core/types/interval.h"
 #include "core/types/number.h"
-#include "functions/aggregate/state_accumulator.h"
+#include "functions/aggregate/accumulate.h"
 #include "functions/topics.h"
 
 namespace winnow {
@@ -20,12 +23,17 @@ class Counter final : public Accumulator {
   void add(std::span<const Vector> arguments, Rows rows,
            std::span<const uint32_t> groups) override {
     const bool all_count = arguments.empty() || !arguments.front().may_have_nulls();
-    if (all_count && counts_.size() == 1) {
+    if (!all_count) {
+      const auto values = arguments.front().reader<char>();
+      for (const uint32_t row : rows) {
+        counts_[groups[row]] += values.is_null(row) ? 0 : 1;
+      }
+    } else if (counts_.size() == 1) {
       counts_.front() += std::ssize(rows);
-      return;
-    }
-    for (const uint32_t row : rows) {
-      counts_[groups[row]] += all_count || !arguments.front().is_null(row) ? 1 : 0;
+    } else {
+      for (const uint32_t row : rows) {
+        ++counts_[groups[row]];
+      }
     }
   }
 
@@ -51,10 +59,68 @@ class Counter final : public Accumulator {
   std::vector<int64_t> counts_;
 };
 
+/// Counts a few values exactly by their hashes, and more with a sketch.
+class DistinctHashes {
+ public:
+  void add(Cell value) {
+    if (!value.is_null()) {
+      // The sketch needs every bit to be random, which hash_value does not promise.
+      add_hash(hash_key(with_physical(value.type(), [&]<typename T>() {
+        return static_cast<int64_t>(hash_value(value.as<T>()));
+      })));
+    }
+  }
+
+  void merge(const DistinctHashes& other) {
+    if (other.sketch_) {
+      sketch().merge(*other.sketch_);
+    }
+    for (const KeyHash hash : other.few_) {
+      add_hash(hash);
+    }
+  }
+
+  size_t heap_bytes() const {
+    return sketch_ ? DistinctSketch::kBytes : few_.capacity() * sizeof(KeyHash);
+  }
+
+  static int64_t count(const DistinctHashes& hashes) {
+    return hashes.sketch_ ? std::llround(hashes.sketch_->estimate()) : std::ssize(hashes.few_);
+  }
+
+ private:
+  static constexpr size_t kMaxFew = 1024;
+
+  void add_hash(KeyHash hash) {
+    const auto place = std::ranges::lower_bound(few_, hash);
+    if (place != few_.end() && *place == hash) {
+      return;
+    }
+    if (sketch_ || few_.size() == kMaxFew) {
+      sketch().add(hash);
+    } else {
+      few_.insert(place, hash);
+    }
+  }
+
+  DistinctSketch& sketch() {
+    if (!sketch_) {
+      sketch_.emplace();
+      for (const KeyHash hash : std::exchange(few_, {})) {
+        sketch_->add(hash);
+      }
+    }
+    return *sketch_;
+  }
+
+  std::vector<KeyHash> few_;  ///< Sorted. Empty once there is a sketch.
+  std::optional<DistinctSketch> sketch_;
+};
+
 template <typename T>
 T plus(const T& left, const T& right) {
   const T sum = left + right;
-  if constexpr (std::is_same_v<T, double>) {
+  if constexpr (std::is_floating_point_v<T>) {
     if (std::isinf(sum) && !std::isinf(left) && !std::isinf(right)) {
       throw Error(sqlstate::kNumericValueOutOfRange, "value out of range: overflow");
     }
@@ -63,16 +129,17 @@ T plus(const T& left, const T& right) {
 }
 
 /// What sum and avg share. Integers are summed in 128 bits, which no number of rows overflows.
-template <typename T>
+template <typename Input, typename Sum = Input>
 struct Total {
-  using Input = T;
-  using Wide = std::conditional_t<std::is_integral_v<T>, Int128, T>;
-
-  Wide sum{};
+  Sum sum = zero();
   int64_t count = 0;
 
-  void add(const T& value) {
-    sum = plus<Wide>(sum, value);
+  void add(const Input& value) {
+    if constexpr (std::is_same_v<Sum, Interval>) {
+      sum = sum + Interval::decode(value);
+    } else {
+      sum = plus(sum, static_cast<Sum>(value));
+    }
     ++count;
   }
 
@@ -81,52 +148,64 @@ struct Total {
     count += other.count;
   }
 
-  auto exact_sum() const {
-    if constexpr (std::is_integral_v<T>) {
-      return Decimal{sum, 0};
-    } else {
-      return sum;
-    }
-  }
+  /// Of floats it is -0 that changes nothing when added.
+  static Sum zero() { return -Sum{}; }
 };
 
-template <typename T>
-struct Sum : Total<T> {
-  auto result() const { return this->count > 0 ? std::optional(this->exact_sum()) : std::nullopt; }
-};
+using IntegerTotal = Total<int64_t, Int128>;
+using IntervalTotal = Total<Composite, Interval>;
+
+/// A sum as its physical type.
+Decimal held(Int128 sum) {
+  return {sum, 0};
+}
+Decimal held(const Decimal& sum) {
+  return sum;
+}
+double held(double sum) {
+  return sum;
+}
+std::string held(const Interval& sum) {
+  return sum.encode();
+}
+
+template <typename State>
+auto sum(const State& total) {
+  return total.count > 0 ? std::optional(held(total.sum)) : std::nullopt;
+}
 
 /// Of smallint and integer, whose sums are bigint.
-struct NarrowSum : Total<int64_t> {
-  std::optional<int64_t> result() const {
-    if (sum != static_cast<int64_t>(sum)) {
-      throw_out_of_range(kBigInt);
-    }
-    return count > 0 ? std::optional(static_cast<int64_t>(sum)) : std::nullopt;
+std::optional<int64_t> narrow_sum(const IntegerTotal& total) {
+  if (total.sum != static_cast<int64_t>(total.sum)) {
+    throw_out_of_range(kBigInt);
   }
-};
+  return total.count > 0 ? std::optional(static_cast<int64_t>(total.sum)) : std::nullopt;
+}
 
-template <typename T>
-struct Average : Total<T> {
-  auto result() const { return this->count > 0 ? std::optional(mean()) : std::nullopt; }
+template <typename State>
+std::optional<Decimal> exact_mean(const State& total) {
+  return total.count > 0 ? std::optional(held(total.sum) / Decimal{total.count, 0}) : std::nullopt;
+}
 
-  auto mean() const {
-    if constexpr (std::is_same_v<T, double>) {
-      return this->sum / static_cast<double>(this->count);
-    } else {
-      return this->exact_sum() / Decimal{this->count, 0};
-    }
-  }
-};
+std::optional<double> double_mean(const Total<double>& total) {
+  // PostgreSQL's mean, unlike its sum, starts from 0 and so is never -0.
+  return total.count > 0 ? std::optional((total.sum + 0.0) / static_cast<double>(total.count))
+                         : std::nullopt;
+}
 
-/// The least value, or the greatest. Of booleans those are bool_and and bool_or.
+std::optional<std::string> interval_mean(const IntervalTotal& total) {
+  return total.count > 0 ? std::optional(held(total.sum / static_cast<double>(total.count)))
+                         : std::nullopt;
+}
+
+/// The least value, or the greatest. Of booleans those are bool_and and bool_or. Of equal values
+/// that are written differently, as 1.0 and 1.00 are, the last is kept.
 template <typename T, bool Greatest>
 struct Extreme {
-  using Input = T;
-
   std::optional<std::conditional_t<kIsBytes<T>, std::string, T>> best;
 
   void add(const T& value) {
-    if (!best || (Greatest ? is_less(T(*best), value) : is_less(value, T(*best)))) {
+    if (!best || !(Greatest ? is_less(value, T(*best)) : is_less(T(*best), value))) {
       best = value;
     }
   }
@@ -137,39 +216,91 @@ struct Extreme {
     }
   }
 
-  std::optional<T> result() const { return best ? std::optional(T(*best)) : std::nullopt; }
+  size_t heap_bytes() const
+    requires kIsBytes<T>
+  {
+    return best ? best->capacity() : 0;
+  }
+
+  static const auto& result(const Extreme& extreme) { return extreme.best; }
 };
 
-template <typename State>
-Function aggregate(std::string_view name, Type argument, Type result) {
-  return {name, {argument}, result, nullptr, StateAccumulator<State>::make};
+struct Bits {
+  int64_t in_all = -1;
+  int64_t in_any = 0;
+  int64_t in_odd_number = 0;
+  bool has_rows = false;
+
+  void add(int64_t value) { merge({value, value, value, true}); }
+
+  void merge(const Bits& other) {
+    in_all &= other.in_all;
+    in_any |= other.in_any;
+    in_odd_number ^= other.in_odd_number;
+    has_rows = has_rows || other.has_rows;
+  }
+};
+
+template <int64_t Bits::* Member>
+std::optional<int64_t> bits_set(const Bits& bits) {
+  return bits.has_rows ? std::optional(bits.*Member) : std::nullopt;
+}
+
+void add_extremes(FunctionList& table) {
+  for (const Type type : {kSmallInt, kInteger, kBigInt, kNumeric, kReal, kDouble, kText, kInet,
+                          kDate, kTimestamp, kTimestampTz, kInterval, kAnyArray}) {
+    with_physical(type, [&]<typename T>() {
+      table.define("min", "The least value.")
+          .aggregate({type}, type, accumulate<Extreme<T, false>::result>);
+      table.define("max", "The greatest value.")
+          .aggregate({type}, type, accumulate<Extreme<T, true>::result>);
+    });
+  }
+  table.define_names({"bool_and", "every"}, "Whether all are true.")
+      .aggregate({kBoolean}, kBoolean, accumulate<Extreme<bool, false>::result>);
+  table.define("bool_or", "Whether any is true.")
+      .aggregate({kBoolean}, kBoolean, accumulate<Extreme<bool, true>::result>);
 }
 
 }  // namespace
 
 void add_basic_aggregates(FunctionList& table) {
-  table.functions.push_back({"count", {}, kBigInt, nullptr, Counter::make});
-  table.functions.push_back({"count", {kAnyType}, kBigInt, nullptr, Counter::make});
-  for (const Type type : kScalarTypes) {
-    with_physical(type, [&]<typename T>() {
-      table.functions.push_back(
-          aggregate<Extreme<T, false>>(type == kBoolean ? "bool_and" : "min", type, type));
-      table.functions.push_back(
-          aggregate<Extreme<T, true>>(type == kBoolean ? "bool_or" : "max", type, type));
-    });
-  }
+  table.begin_topic("Aggregates");
+  table.define("count", "The number of rows, or of values that are not NULL.")
+      .aggregate({}, kBigInt, Counter::make)
+      .aggregate({kAnyType}, kBigInt, Counter::make);
+  table
+      .define("approx_count_distinct",
+              "Winnow's own: `count(DISTINCT)` in 16 KiB a group (HyperLogLog). Exact up to 1,024, "
+              "and then with a standard error of about 1%.")
+      .aggregate({kAnyType}, kBigInt, accumulate<DistinctHashes::count>);
 
-  table.functions.push_back(aggregate<NarrowSum>("sum", kSmallInt, kBigInt));
-  table.functions.push_back(aggregate<NarrowSum>("sum", kInteger, kBigInt));
-  table.functions.push_back(aggregate<Sum<int64_t>>("sum", kBigInt, kNumeric));
-  table.functions.push_back(aggregate<Sum<Decimal>>("sum", kNumeric, kNumeric));
-  table.functions.push_back(aggregate<Sum<double>>("sum", kDouble, kDouble));
+  table.define("sum", "The sum.")
+      .aggregate({kSmallInt}, kBigInt, accumulate<narrow_sum>)
+      .aggregate({kInteger}, kBigInt, accumulate<narrow_sum>)
+      .aggregate({kBigInt}, kNumeric, accumulate<sum<IntegerTotal>>)
+      .aggregate({kNumeric}, kNumeric, accumulate<sum<Total<Decimal>>>)
+      .aggregate({kReal}, kReal, accumulate<sum<Total<double, float>>>)
+      .aggregate({kDouble}, kDouble, accumulate<sum<Total<double>>>)
+      .aggregate({kInterval}, kInterval, accumulate<sum<IntervalTotal>>);
+  table.define("avg", "The mean.")
+      .aggregate({kSmallInt}, kNumeric, accumulate<exact_mean<IntegerTotal>>)
+      .aggregate({kInteger}, kNumeric, accumulate<exact_mean<IntegerTotal>>)
+      .aggregate({kBigInt}, kNumeric, accumulate<exact_mean<IntegerTotal>>)
+      .aggregate({kNumeric}, kNumeric, accumulate<exact_mean<Total<Decimal>>>)
+      .aggregate({kReal}, kDouble, accumulate<double_mean>)
+      .aggregate({kDouble}, kDouble, accumulate<double_mean>)
+      .aggregate({kInterval}, kInterval, accumulate<interval_mean>);
+  add_extremes(table);
 
   for (const Type type : {kSmallInt, kInteger, kBigInt}) {
-    table.functions.push_back(aggregate<Average<int64_t>>("avg", type, kNumeric));
+    table.define("bit_and", "The bits that all have.")
+        .aggregate({type}, type, accumulate<bits_set<&Bits::in_all>>);
+    table.define("bit_or", "The bits that any has.")
+        .aggregate({type}, type, accumulate<bits_set<&Bits::in_any>>);
+    table.define("bit_xor", "The bits that an odd number have.")
+        .aggregate({type}, type, accumulate<bits_set<&Bits::in_odd_number>>);
   }
-  table.functions.push_back(aggregate<Average<Decimal>>("avg", kNumeric, kNumeric));
-  table.functions.push_back(aggregate<Average<double>>("avg", kDouble, kDouble));
 }
 
 }  // namespace winnow

@@ -117,30 +117,12 @@ auto operate(Operands... operands) {
   return Operation()(operands...);
 }
 
-template <double (*Operation)(double)>
-double on_double(double value) {
-  return Operation(value);
+double double_abs(double value) {
+  return std::abs(value);
 }
 
 Decimal decimal_abs(const Decimal& value) {
   return value.unscaled < 0 ? -value : value;
-}
-
-Decimal round_to_digits(const Decimal& value, int64_t digits) {
-  return value.round(digits);
-}
-
-Decimal round_to_whole(const Decimal& value) {
-  return value.round(0);
-}
-
-Decimal decimal_floor(const Decimal& value) {
-  const Decimal nearest = value.round(0);
-  return compare(nearest, value) > 0 ? nearest - Decimal{1, 0} : nearest;
-}
-
-Decimal decimal_ceiling(const Decimal& value) {
-  return -decimal_floor(-value);
 }
 
 Vector unchanged(const Call& call) {
@@ -174,7 +156,7 @@ void add_binary_operators(FunctionList& table) {
       .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::divides<>, Decimal, Decimal>>)
       .scalar({kReal, kReal}, kReal, vectorize<on_reals<divide_doubles>>)
       .scalar({kDouble, kDouble}, kDouble, vectorize<divide_doubles>);
-  on_integers(table.define("%", "The remainder, with the dividend's sign."),
+  on_integers(table.define_names({"%", "mod"}, "The remainder, with the dividend's sign."),
               vectorize<integer_remainder>)
       .scalar({kNumeric, kNumeric}, kNumeric, vectorize<operate<std::modulus<>, Decimal, Decimal>>);
 }
@@ -191,6 +173,13 @@ void add_signs(FunctionList& table) {
       .scalar({kNumeric}, kNumeric, vectorize<operate<std::negate<>, Decimal>>)
       .scalar({kReal}, kReal, vectorize<operate<std::negate<>, double>>)
       .scalar({kDouble}, kDouble, vectorize<operate<std::negate<>, double>>);
+  table.define_names({"abs", "@"}, "The absolute value.")
+      .scalar({kSmallInt}, kSmallInt, vectorize<integer_abs>)
+      .scalar({kInteger}, kInteger, vectorize<integer_abs>)
+      .scalar({kBigInt}, kBigInt, vectorize<integer_abs>)
+      .scalar({kNumeric}, kNumeric, vectorize<decimal_abs>)
+      .scalar({kReal}, kReal, vectorize<double_abs>)
+      .scalar({kDouble}, kDouble, vectorize<double_abs>);
 }
 
 void add_bit_operators(FunctionList& table) {
@@ -216,29 +205,6 @@ void add_arithmetic(FunctionList& table) {
   add_binary_operators(table);
   add_signs(table);
   add_bit_operators(table);
-
-  const auto unary = [&](std::string_view name, Type type, Kernel kernel) {
-    table.functions.push_back({name, {type}, type, kernel});
-  };
-
-  for (const Type type : {kSmallInt, kInteger, kBigInt}) {
-    unary("abs", type, vectorize<integer_abs>);
-  }
-
-  unary("abs", kNumeric, vectorize<decimal_abs>);
-  unary("round", kNumeric, vectorize<round_to_whole>);
-  unary("floor", kNumeric, vectorize<decimal_floor>);
-  table.functions.push_back({"round", {kNumeric, kInteger}, kNumeric, vectorize<round_to_digits>});
-
-  unary("abs", kReal, vectorize<on_double<fabs>>);
-  unary("abs", kDouble, vectorize<on_double<fabs>>);
-  unary("round", kDouble, vectorize<on_double<rint>>);
-  unary("floor", kDouble, vectorize<on_double<floor>>);
-
-  for (const std::string_view name : {"ceil", "ceiling"}) {
-    unary(name, kNumeric, vectorize<decimal_ceiling>);
-    unary(name, kDouble, vectorize<on_double<ceil>>);
-  }
 }
 
 }  // namespace winnow

@@ -2,7 +2,7 @@
 
 namespace winnow {
 
-void vectorize_detail::write_bytes(Vector& result, size_t row, std::string_view bytes) {
+void write_bytes(Vector& result, size_t row, std::string_view bytes) {
   if (result.type().physical() == Physical::kComposite) {
     result.set(row, Composite(bytes));
   } else {
@@ -11,6 +11,14 @@ void vectorize_detail::write_bytes(Vector& result, size_t row, std::string_view 
   if (result.heap().allocated_bytes() > limits::kMaxComputedBytes) {
     throw Error(sqlstate::kOutOfMemory, "a function made more than {} bytes of text from one batch",
                 limits::kMaxComputedBytes);
+  }
+}
+
+void write_value(Vector& result, size_t row, const Value& value) {
+  if (!value.is_null() && value.type().physical() >= Physical::kBytes) {
+    write_bytes(result, row, value.as<std::string_view>());
+  } else {
+    result.set_value(row, value);
   }
 }
 

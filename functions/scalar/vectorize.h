@@ -13,73 +13,72 @@
 
 namespace winnow {
 
-namespace vectorize_detail {
-
-/// Throws 53200 once the result holds more than one batch may.
+// Both throw 53200 once the result holds more than one batch may.
 void write_bytes(Vector& result, size_t row, std::string_view bytes);
+void write_value(Vector& result, size_t row, const Value& value);
 
+/// Writes a physical type, `std::string` for bytes, an optional of those, or a `Value`.
 template <typename T>
-void write(Vector& result, size_t row, const T& value) {
+void write_result(Vector& result, size_t row, const T& value) {
   if constexpr (std::is_same_v<T, std::string> || kIsBytes<T>) {
     write_bytes(result, row, value);
   } else if constexpr (std::is_same_v<T, Value>) {
-    result.set_value(row, value);
+    write_value(result, row, value);
   } else {
     result.set(row, value);
   }
 }
 
 template <typename T>
-void write(Vector& result, size_t row, const std::optional<T>& value) {
+void write_result(Vector& result, size_t row, const std::optional<T>& value) {
   if (value) {
-    write(result, row, *value);
+    write_result(result, row, *value);
   } else {
     result.set_null(row);
   }
 }
 
-template <typename... Parameters, typename RowFunction, size_t... Positions>
-Vector apply(const Call& call, RowFunction function, std::index_sequence<Positions...> /*unused*/) {
+/// What `vectorize` does, for a lambda that keeps something from one row to the next.
+template <typename... Parameters, typename RowFunction>
+Vector map_rows(const Call& call, RowFunction function) {
   Vector result = Vector::flat(call.result_type, call.size);
-  [&](auto... arguments) {
+  with_readers<Parameters...>(call.arguments, [&](auto... arguments) {
     if ((arguments.may_give_null() || ...)) {
       for (const uint32_t row : call.rows) {
         if ((arguments.gives_null(row) || ...)) {
           result.set_null(row);
         } else {
-          write(result, row, function(arguments[row]...));
+          write_result(result, row, function(arguments[row]...));
         }
       }
     } else {
       for (const uint32_t row : call.rows) {
-        write(result, row, function(arguments[row]...));
+        write_result(result, row, function(arguments[row]...));
       }
     }
-  }(ArgumentReader<Parameters>(call.arguments, Positions)...);
+  });
   return result;
 }
 
+namespace vectorize_detail {
+
 template <auto RowFunction, typename Result, typename... Parameters>
 Vector deduce(const Call& call, Result (* /*signature*/)(Parameters...)) {
-  return apply<std::decay_t<Parameters>...>(
-      call, [](const auto&... values) { return RowFunction(values...); },
-      std::index_sequence_for<Parameters...>());
+  return map_rows<std::decay_t<Parameters>...>(
+      call, [](const auto&... values) { return RowFunction(values...); });
 }
 
 template <auto RowFunction, typename Result, typename... Parameters>
 Vector deduce(const Call& call, Result (* /*signature*/)(const Call&, Parameters...)) {
-  return apply<std::decay_t<Parameters>...>(
-      call, [&](const auto&... values) { return RowFunction(call, values...); },
-      std::index_sequence_for<Parameters...>());
+  return map_rows<std::decay_t<Parameters>...>(
+      call, [&](const auto&... values) { return RowFunction(call, values...); });
 }
 
 }  // namespace vectorize_detail
 
 /// The kernel of a function that is written for one row. If its first parameter is a
 /// `const Call&`, it is given the call; argument_reader.h describes the others. The result is NULL
-/// in the rows that it is not given.
-///
-/// It returns a physical type, `std::string` for bytes, an optional of those, or a `Value`.
+/// in the rows that it is not given. It returns whatever `write_result` takes.
 template <auto RowFunction>
 Vector vectorize(const Call& call) {
   return vectorize_detail::deduce<RowFunction>(call, RowFunction);

@@ -4,7 +4,7 @@
 
 #include "core/types/interval.h"
 #include "core/types/timestamp.h"
-#include "functions/scalar/map_rows.h"
+#include "functions/scalar/vectorize.h"
 
 /// Parameters that the functions on times share. vectorize reads a constant one once a batch.
 namespace winnow {

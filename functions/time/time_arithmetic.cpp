@@ -1,3 +1,5 @@
+#include "functions/time/time_arithmetic.h"
+
 #include <algorithm>
 
 #include "functions/time/arguments.h"
@@ -14,24 +16,6 @@ int64_t add_months(int64_t days, int64_t months) {
   civil.month = floor_remainder(months, kMonthsPerYear) + 1;
   civil.day = std::min(civil.day, days_in_month(civil.year, civil.month));
   return civil.days();
-}
-
-/// Months and days move the calendar and keep the local clock. The rest is time that passes.
-int64_t add_interval(int64_t time, const Interval& interval, int64_t sign, ZoneConverter& zone) {
-  if (!is_finite_time(time)) {
-    return time;
-  }
-  if (interval.months != 0) {
-    const int64_t local = zone.to_local(time);
-    const int64_t days = add_months(day_of(local), sign * interval.months);
-    time = zone.to_utc(date_to_timestamp(days) + time_of_day(local));
-  }
-  if (interval.days != 0) {
-    const int64_t local = zone.to_local(time);
-    const int64_t days = day_of(local) + sign * interval.days;
-    time = zone.to_utc(date_to_timestamp(days) + time_of_day(local));
-  }
-  return checked_time(time + Int128{sign} * interval.micros);
 }
 
 Vector shift_times(const Call& call, int64_t sign) {
@@ -137,6 +121,23 @@ std::string justify(Composite value) {
 }
 
 }  // namespace
+
+int64_t add_interval(int64_t time, const Interval& interval, int64_t sign, ZoneConverter& zone) {
+  if (!is_finite_time(time)) {
+    return time;
+  }
+  if (interval.months != 0) {
+    const int64_t local = zone.to_local(time);
+    const int64_t days = add_months(day_of(local), sign * interval.months);
+    time = zone.to_utc(date_to_timestamp(days) + time_of_day(local));
+  }
+  if (interval.days != 0) {
+    const int64_t local = zone.to_local(time);
+    const int64_t days = day_of(local) + sign * interval.days;
+    time = zone.to_utc(date_to_timestamp(days) + time_of_day(local));
+  }
+  return checked_time(time + Int128{sign} * interval.micros);
+}
 
 void add_time_arithmetic(FunctionList& table) {
   table.begin_topic("Dates and times");

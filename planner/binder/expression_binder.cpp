@@ -151,15 +151,6 @@ ExpressionPointer ExpressionBinder::bind_operator(const ast::Expression& syntax)
     return make_expression(Kind::kCall, kBoolean, std::move(arguments),
                            resolve_function(name, {&kText, 1}).function);
   }
-  // Text may be joined to any scalar.
-  const auto is_text = [](const auto& side) {
-    return side->type == kText || side->type == kUnknown;
-  };
-  if (name == "||" && std::ranges::any_of(arguments, is_text)) {
-    for (ExpressionPointer& side : arguments) {
-      side = side->type.is_array ? side : cast(side, kText);
-    }
-  }
   return call(name, std::move(arguments), syntax.arguments);
 }
 
