@@ -1,60 +1,228 @@
 #include "executor/execution.h"
 
-#include "core/overloaded.h"
+#include <map>
+#include <mutex>
+
+#include "core/error.h"
 #include "executor/operators/operators.h"
 #include "executor/operators/table_scan.h"
+#include "executor/rows/row_store.h"
+#include "planner/rewriting.h"
 
 namespace winnow {
-namespace {
 
-Pipeline begin_with(std::unique_ptr<Source> source) {
-  return {std::move(source), {}};
-}
-
-Pipeline build(const PlanNode& node, const ExecutionContext& context,
-               std::vector<const TableScan*>& scans) {
-  Input input;
-  if (!node.inputs.empty()) {
-    input = {build(node.inputs.front(), context, scans), node.inputs.front().outputs()};
+/// Makes operators for a plan's nodes, and keeps what they share. Subplans and the rounds of a
+/// recursion are built as they are needed, on any thread.
+class Execution::Builder {
+ public:
+  Builder(const Plan& plan, const ExecutionContext& context)
+      : plan_(plan),
+        functions_(context.functions),
+        context_{context.pool, context.memory, functions_, context.use_partition_filters,
+                 context.batch_rows},
+        results_(plan.subplans.size()) {
+    functions_.subquery_value = [this](uint32_t subplan) -> const Value& {
+      return value_of(subplan);
+    };
   }
-  return std::visit(
-      Overloaded{
-          [&](const plan::Scan& scan) {
-            auto source = std::make_unique<TableScan>(scan, context);
-            scans.push_back(source.get());
-            return begin_with(std::move(source));
-          },
-          [&](const plan::Values& values) { return begin_with(make_values(values, context)); },
-          [&](const plan::SystemView& view) { return begin_with(make_view(view)); },
-          [&](const plan::Filter& filter) { return add_filter(filter, std::move(input), context); },
-          [&](const plan::Project& project) {
-            return add_project(project, std::move(input), context);
-          },
-          [&](const plan::Aggregate& aggregate) {
-            return begin_with(make_aggregate(aggregate, std::move(input), context));
-          },
-          [&](const plan::Sort& sort) {
-            return begin_with(make_sort(sort, std::move(input), context));
-          },
-          [&](const plan::Limit& limit) {
-            return begin_with(make_limit(limit, std::move(input), context));
-          },
-      },
-      node.operation);
-}
 
-}  // namespace
+  const ExecutionContext& context() const { return context_; }
 
-Execution::Execution(const PlanNode& plan, const ExecutionContext& context)
-    : stream_(build(plan, context, scans_), context, OrderedStream::Appetite::kAll) {}
+  Pipeline build(const Query& query) {
+    return select_columns(columns_of(query.columns), build(query.root, nullptr), context_);
+  }
+
+  template <typename Visitor>
+  void for_each_scan(Visitor visit) const {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [scan, tally] : tallies_) {
+      visit(*scan, tally.total());
+    }
+  }
+
+ private:
+  /// What a subplan gave. It runs under the mutex, so others who want it wait.
+  struct Result {
+    std::mutex mutex;
+    std::optional<Error> error;
+    std::optional<Value> value;
+    std::optional<CollectedRows> rows;
+  };
+
+  /// `cut_off` goes down first inputs, from a sort to the scan that it guides.
+  Input build(const PlanNode& node, std::shared_ptr<TimeCutOff> cut_off) {
+    if (const auto* sort = node.as<plan::Sort>()) {
+      cut_off = sort->guides_scan ? std::make_shared<TimeCutOff>() : nullptr;
+    }
+    const Site site{*this, node, std::move(cut_off)};
+    return {
+        std::visit([&](const auto& operation) { return make(operation, site); }, node.operation),
+        node.outputs()};
+  }
+
+  struct Site {
+    Builder& builder;
+    const PlanNode& node;
+    std::shared_ptr<TimeCutOff> cut_off;
+
+    Input input(size_t position = 0) const {
+      return builder.build(node.inputs[position], position == 0 ? cut_off : nullptr);
+    }
+  };
+
+  Pipeline make(const plan::Scan& scan, const Site& site) {
+    const std::lock_guard lock(mutex_);
+    return Pipeline(std::make_unique<TableScan>(scan, tallies_[&scan], site.cut_off, context_));
+  }
+
+  Pipeline make(const plan::Values& values, const Site& /*site*/) {
+    return make_values(values, context_);
+  }
+
+  Pipeline make(const plan::SystemView& view, const Site& /*site*/) {
+    return make_slices(view.produce, context_);
+  }
+
+  Pipeline make(const plan::SharedScan& scan, const Site& /*site*/) {
+    const auto produce = [this, &scan] {
+      const Batch& all = rows_of(scan.subplan);
+      Batch chosen{{}, all.row_count};
+      for (const plan::SharedScan::Column& column : scan.columns) {
+        chosen.columns.push_back(
+            all.columns[position_of(column.source.id, plan_.subplans[scan.subplan].columns)]);
+      }
+      return chosen;
+    };
+    return make_slices(produce, context_);
+  }
+
+  Pipeline make(const plan::WorkTable& table, const Site& /*site*/) {
+    const std::lock_guard lock(mutex_);
+    return make_slices([rows = work_tables_.at(table.recursion)] { return rows; }, context_);
+  }
+
+  Pipeline make(const plan::Filter& filter, const Site& site) {
+    return add_filter(filter, site.input(), context_);
+  }
+
+  Pipeline make(const plan::Project& project, const Site& site) {
+    Expressions expressions(project.columns.size());
+    std::ranges::transform(project.columns, expressions.begin(), &plan::Computed::expression);
+    return select_columns(expressions, site.input(), context_);
+  }
+
+  Pipeline make(const plan::Join& join, const Site& site) {
+    return add_join(join, site.input(0), site.input(1), context_);
+  }
+
+  Pipeline make(const plan::Expand& expand, const Site& site) {
+    return add_expand(expand, site.input(), context_);
+  }
+
+  Pipeline make(const plan::Aggregate& aggregate, const Site& site) {
+    return make_aggregate(aggregate, site.input(), context_);
+  }
+
+  Pipeline make(const plan::Window& window, const Site& site) {
+    return make_window(window, site.input(), context_);
+  }
+
+  Pipeline make(const plan::Sort& sort, const Site& site) {
+    return make_sort(sort, site.input(), site.cut_off, context_);
+  }
+
+  Pipeline make(const plan::Limit& limit, const Site& site) {
+    return make_limit(limit, site.input().pipeline, context_);
+  }
+
+  Pipeline make(const plan::Append& append, const Site& site) {
+    Pipeline all;
+    for (size_t input = 0; input < append.sources.size(); ++input) {
+      all.append(select_columns(append.sources[input], site.input(input), context_));
+    }
+    return all;
+  }
+
+  Pipeline make(const plan::Recursion& recursion, const Site& site) {
+    const auto make_round = [this, &recursion, &step = site.node.inputs[1]](Batch last_round) {
+      for (const uint32_t subplan : recursion.subplans_to_rerun) {
+        results_[subplan].rows.reset();
+      }
+      {
+        const std::lock_guard lock(mutex_);
+        work_tables_[recursion.id] = std::move(last_round);
+      }
+      return select_columns(recursion.sources[1], build(step, nullptr), context_);
+    };
+    return make_recursion(recursion, select_columns(recursion.sources[0], site.input(), context_),
+                          make_round, context_);
+  }
+
+  template <typename Outcome, typename Run>
+  const Outcome& run_once(uint32_t subplan, std::optional<Outcome> Result::* slot, Run run) {
+    Result& result = results_[subplan];
+    const std::lock_guard lock(result.mutex);
+    if (!result.error && !(result.*slot)) {
+      try {
+        (result.*slot).emplace(run(plan_.subplans[subplan]));
+      } catch (...) {
+        result.error = current_error();
+      }
+    }
+    if (result.error) {
+      throw Error(*result.error);
+    }
+    return *(result.*slot);
+  }
+
+  const Batch& rows_of(uint32_t subplan) {
+    const auto collect = [this](const Query& query) {
+      return collect_rows(build(query), types_of(query.columns), context_);
+    };
+    return run_once(subplan, &Result::rows, collect).batch;
+  }
+
+  const Value& value_of(uint32_t subplan) {
+    return run_once(subplan, &Result::value, [this](const Query& query) {
+      OrderedStream stream(build(query), context_, OrderedStream::Appetite::kFew);
+      const std::optional<Batch> first = stream.next();
+      if (first && (first->row_count > 1 || stream.next())) {
+        throw more_than_one_row();
+      }
+      return first ? first->columns.front().value_at(0) : Value(query.columns.front().type);
+    });
+  }
+
+  const Plan& plan_;
+  FunctionContext functions_;
+  ExecutionContext context_;
+  std::vector<Result> results_;
+
+  mutable std::mutex mutex_;
+  // Both guarded by mutex_.
+  std::map<const plan::Scan*, ScanTally> tallies_;
+  std::map<uint32_t, Batch> work_tables_;
+};
+
+Execution::Execution(const Plan& plan, const ExecutionContext& context)
+    : builder_(std::make_unique<Builder>(plan, context)),
+      stream_(builder_->build(plan.main), builder_->context(), OrderedStream::Appetite::kAll) {}
+
+Execution::~Execution() = default;
 
 std::vector<ScanStatistics> Execution::scan_statistics() const {
   std::vector<ScanStatistics> statistics;
-  statistics.reserve(scans_.size());
-  for (const TableScan* scan : scans_) {
-    statistics.push_back(scan->statistics());
-  }
+  builder_->for_each_scan([&](const plan::Scan& scan, const FunnelCounters& funnel) {
+    statistics.push_back({scan.table->schema->name, funnel});
+  });
   return statistics;
+}
+
+Funnels Execution::funnels() const {
+  Funnels funnels;
+  builder_->for_each_scan(
+      [&](const plan::Scan& scan, const FunnelCounters& funnel) { funnels[&scan] = funnel; });
+  return funnels;
 }
 
 }  // namespace winnow

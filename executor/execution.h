@@ -1,29 +1,33 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "executor/ordered_stream.h"
 #include "executor/statistics.h"
+#include "planner/explain.h"
 #include "planner/plan.h"
 
 namespace winnow {
 
-class TableScan;
-
-/// One run of a plan, which outlives it. Nothing happens until the first call of next.
+/// One run of an optimised plan, which outlives it. Nothing happens until the first call of next.
 class Execution {
  public:
-  Execution(const PlanNode& plan, const ExecutionContext& context);
+  Execution(const Plan& plan, const ExecutionContext& context);
+  ~Execution();
 
-  /// The plan's outputs, in order; then nothing.
+  /// The columns of the plan's main query, in order; then nothing.
   std::optional<Batch> next() { return stream_.next(); }
 
-  /// So far, from the left of the plan to its right.
+  // What the scans have done so far.
   std::vector<ScanStatistics> scan_statistics() const;
+  Funnels funnels() const;
 
  private:
-  std::vector<const TableScan*> scans_;
+  class Builder;
+
+  std::unique_ptr<Builder> builder_;
   OrderedStream stream_;
 };
 

@@ -14,13 +14,25 @@ constexpr size_t kBufferedBatches = 8;
 OrderedStream::OrderedStream(Pipeline pipeline, const ExecutionContext& context, Appetite appetite)
     : pipeline_(std::move(pipeline)),
       context_(context),
+      buffered_batches_(appetite == Appetite::kFew ? 1 : kBufferedBatches),
       wave_width_(appetite == Appetite::kFew ? 1 : kMorselsPerThread * context.pool.parallelism()) {
 }
 
 std::optional<Batch> OrderedStream::next() {
-  if (!work_) {
-    work_ = pipeline_.source->start();
+  for (; leg_ < pipeline_.legs.size(); ++leg_) {
+    if (!work_) {
+      work_ = pipeline_.legs[leg_].start();
+      next_morsel_ = 0;
+    }
+    if (std::optional<Batch> batch = next_of_leg()) {
+      return batch;
+    }
+    work_.reset();
   }
+  return std::nullopt;
+}
+
+std::optional<Batch> OrderedStream::next_of_leg() {
   while (!slots_.empty() || next_morsel_ < work_->morsel_count) {
     if (!slots_.empty() && !slots_.front().ready.empty()) {
       Batch batch = std::move(slots_.front().ready.front());
@@ -43,14 +55,15 @@ void OrderedStream::run_wave() {
   }
   context_.pool.parallel_for(slots_.size(),
                              [this](size_t slot, size_t /*lane*/) { fill(slots_[slot]); });
+  buffered_batches_ = std::min(2 * buffered_batches_, kBufferedBatches);
   wave_width_ = std::min(2 * wave_width_, kMorselsPerThread * context_.pool.parallelism());
 }
 
 void OrderedStream::fill(Slot& slot) const {
   if (!slot.run && !slot.finished) {
-    slot.run.emplace(pipeline_, slot.morsel, context_);
+    slot.run.emplace(pipeline_.legs[leg_], slot.morsel, context_);
   }
-  while (!slot.finished && slot.ready.size() < kBufferedBatches) {
+  while (!slot.finished && slot.ready.size() < buffered_batches_) {
     if (std::optional<Batch> batch = slot.run->next()) {
       slot.ready.push_back(*std::move(batch));
     } else {

@@ -15,7 +15,7 @@ class OrderedStream {
  public:
   enum class Appetite : uint8_t {
     kAll,
-    kFew,  ///< The reader may soon stop, so waves start at one morsel, and double.
+    kFew,  ///< The reader may soon stop, so waves start at one batch, and double.
   };
 
   OrderedStream(Pipeline pipeline, const ExecutionContext& context, Appetite appetite);
@@ -30,12 +30,15 @@ class OrderedStream {
     bool finished = false;
   };
 
+  std::optional<Batch> next_of_leg();
   void run_wave();
   void fill(Slot& slot) const;
 
   Pipeline pipeline_;
   const ExecutionContext& context_;
-  std::optional<Source::Work> work_;
+  size_t leg_ = 0;
+  std::optional<Source::Work> work_;  ///< Of that leg, once it has started.
+  size_t buffered_batches_;
   size_t wave_width_;
   size_t next_morsel_ = 0;
   std::deque<Slot> slots_;  ///< The morsels that have begun and are not yet drained, in order.

@@ -1,5 +1,6 @@
 #include "executor/pipeline.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace winnow {
@@ -11,24 +12,46 @@ MorselReader read_once(Batch batch) {
       };
 }
 
-void Pipeline::run(Sink& sink, const ExecutionContext& context) const {
-  const auto run_morsel = [&](size_t morsel, size_t lane) {
-    MorselRun run(*this, morsel, context);
-    Sink::Origin origin{lane, morsel, 0};
-    while (const std::optional<Batch> batch = run.next()) {
-      sink.consume(*batch, origin);
-      origin.first_row += batch->row_count;
+Source::Work Leg::start() const {
+  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+    if (!(*stage)->prepare()) {
+      return {};
     }
-  };
-
-  const Source::Work work = source->start();
-  context.pool.parallel_for(work.morsel_count, run_morsel, work.is_small);
+  }
+  return source->start();
 }
 
-MorselRun::MorselRun(const Pipeline& pipeline, size_t morsel, const ExecutionContext& context)
-    : context_(context), reader_(pipeline.source->open(morsel)) {
-  for (const auto& make_transform : pipeline.transforms) {
-    transforms_.push_back(make_transform());
+void Pipeline::add_stage(const std::shared_ptr<Stage>& stage) {
+  for (Leg& leg : legs) {
+    leg.stages.push_back(stage);
+  }
+}
+
+void Pipeline::append(Pipeline other) {
+  std::ranges::move(other.legs, std::back_inserter(legs));
+}
+
+void Pipeline::run(Sink& sink, const ExecutionContext& context) const {
+  size_t earlier_morsels = 0;
+  for (const Leg& leg : legs) {
+    const auto run_morsel = [&](size_t morsel, size_t lane) {
+      MorselRun run(leg, morsel, context);
+      Sink::Origin origin{lane, earlier_morsels + morsel, 0};
+      while (const std::optional<Batch> batch = run.next()) {
+        sink.consume(*batch, origin);
+        origin.first_row += batch->row_count;
+      }
+    };
+    const Source::Work work = leg.start();
+    context.pool.parallel_for(work.morsel_count, run_morsel, work.is_small);
+    earlier_morsels += work.morsel_count;
+  }
+}
+
+MorselRun::MorselRun(const Leg& leg, size_t morsel, const ExecutionContext& context)
+    : context_(context), reader_(leg.source->open(morsel)) {
+  for (const std::shared_ptr<Stage>& stage : leg.stages) {
+    transforms_.push_back(stage->make_transform());
   }
 }
 
@@ -36,9 +59,7 @@ MorselRun::MorselRun(const Pipeline& pipeline, size_t morsel, const ExecutionCon
 std::optional<Batch> MorselRun::next() {
   size_t stage = transforms_.size();
   while (true) {
-    if (stage == 0) {
-      context_.check_interruption();
-    }
+    context_.check_interruption();
     std::optional<Batch> batch = stage == 0 ? reader_() : transforms_[stage - 1]->next();
     if (batch ? stage == transforms_.size() : stage == 0) {
       return batch;

@@ -21,13 +21,11 @@ struct ExecutionContext {
   WorkerPool& pool;
   MemoryAccount& memory;
   const FunctionContext& functions;
-  bool use_partition_filters = true;
+  bool use_partition_filters;
+  size_t batch_rows;  ///< About how many rows an operator puts in the batches that it makes.
 
   void check_interruption() const { functions.check_interruption(); }
 };
-
-/// Rows that an operator makes itself come in batches of this many.
-inline constexpr size_t kBatchRows = 2048;
 
 /// Gives the batches of one morsel, none of them empty, and then nothing.
 using MorselReader = std::function<std::optional<Batch>()>;
@@ -65,8 +63,8 @@ class Sink {
  public:
   /// Where a batch came from.
   struct Origin {
-    size_t lane;  ///< Calls that overlap have different lanes, all below the pool's parallelism.
-    size_t morsel;
+    size_t lane;    ///< Calls that overlap have different lanes, all below the pool's parallelism.
+    size_t morsel;  ///< Counted through all the legs.
     size_t first_row;  ///< How many the morsel has given before.
   };
 
@@ -75,10 +73,36 @@ class Sink {
   virtual void consume(const Batch& batch, const Origin& origin) = 0;
 };
 
-struct Pipeline {
-  std::unique_ptr<Source> source;
-  std::vector<std::function<std::unique_ptr<Transform>()>> transforms;
+/// An operator that rows stream through.
+class Stage {
+ public:
+  virtual ~Stage() = default;
 
+  /// Called before any source that feeds it starts, perhaps more than once. A join builds its table
+  /// here. Returns false if no row can get through.
+  virtual bool prepare() { return true; }
+  /// From any thread.
+  virtual std::unique_ptr<Transform> make_transform() = 0;
+};
+
+/// A source, and the stages that its rows pass.
+struct Leg {
+  std::unique_ptr<Source> source;
+  std::vector<std::shared_ptr<Stage>> stages = {};
+
+  Source::Work start() const;
+};
+
+/// Each leg ends before the next starts. There are several where a union has several inputs, and
+/// where an outer join gives the rows that found no match.
+struct Pipeline {
+  std::vector<Leg> legs;
+
+  Pipeline() = default;
+  explicit Pipeline(std::unique_ptr<Source> source) { legs.push_back({std::move(source)}); }
+
+  void add_stage(const std::shared_ptr<Stage>& stage);
+  void append(Pipeline other);
   /// Runs it all, in parallel and in no particular order.
   void run(Sink& sink, const ExecutionContext& context) const;
 };
@@ -86,7 +110,7 @@ struct Pipeline {
 /// Drives one morsel through a pipeline, a batch at a time.
 class MorselRun {
  public:
-  MorselRun(const Pipeline& pipeline, size_t morsel, const ExecutionContext& context);
+  MorselRun(const Leg& leg, size_t morsel, const ExecutionContext& context);
 
   std::optional<Batch> next();
 

@@ -16,12 +16,11 @@ namespace {
 /// Well-known parts of PostgreSQL, so that they are refused as missing and not as misspelt.
 constexpr std::string_view kOnlyInPostgres =
     " <-> @? @@ acosd array_to_json asind atan2d atand col_description convert cosd cotd cube "
-    "cume_dist current_schemas current_time currval daterange dense_rank first_value format_type "
-    "grouping has_table_privilege hashtext inet_client_addr inet_server_addr int4range int8range "
-    "is_normalized lag last_value lead localtime make_time nextval normalize nth_value ntile "
-    "numrange obj_description overlaps parse_ident percent_rank plainto_tsquery rank rollup row "
-    "row_number row_to_json set_bit set_config setseed setval sind tand timeofday to_ascii "
-    "to_json to_number to_regclass to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
+    "current_schemas current_time currval daterange format_type grouping has_table_privilege "
+    "hashtext inet_client_addr inet_server_addr int4range int8range is_normalized localtime "
+    "make_time nextval normalize numrange obj_description overlaps parse_ident plainto_tsquery "
+    "rollup row_to_json set_bit set_config setseed setval sind tand timeofday to_ascii to_json "
+    "to_number to_regclass to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
     "websearch_to_tsquery xmlagg xpath ~<~ ~>~ ";
 
 /// In the order of their names.
@@ -101,6 +100,7 @@ std::vector<Function> list_functions() {
   add_list_aggregates(functions);
   add_ordered_set_aggregates(functions);
   add_statistical_aggregates(functions);
+  add_window_functions(functions);
   return std::move(functions.functions);
 }
 

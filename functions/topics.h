@@ -28,5 +28,6 @@ void add_basic_aggregates(FunctionList& table);
 void add_list_aggregates(FunctionList& table);
 void add_ordered_set_aggregates(FunctionList& table);
 void add_statistical_aggregates(FunctionList& table);
+void add_window_functions(FunctionList& table);
 
 }  // namespace winnow

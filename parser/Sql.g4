@@ -12,7 +12,7 @@ tokens { LITERALS }
 script : statement? (';' statement?)* EOF ;
 
 statement
-    : select
+    : anyQuery
     | explain
     | insert
     | createTable
@@ -27,32 +27,62 @@ statement
     ;
 
 // Queries
+//
+// A bracket may open a query, an expression or a join, and the parser must know which from the next
+// token. So `query` never starts with a bracket, and what follows a query in brackets is accepted
+// after any expression or FROM item in brackets. The builder checks that it was a query.
+
+anyQuery  : query | '(' anyQuery ')' queryTail ;
+query     : (with queryTerm | simpleQuery) queryTail ;
+queryTerm : simpleQuery | '(' anyQuery ')' ;
+queryTail : setOperation* orderBy? (limit offset? | offset limit?)? ;
+
+simpleQuery  : select | values | TABLE qualifiedName ;
+setOperation : op=(UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)? queryTerm ;
+values       : VALUES row (',' row)* ;
+row          : '(' expressions ')' ;
+
+with        : WITH RECURSIVE? commonTable (',' commonTable)* ;
+commonTable : identifier names? AS (NOT? MATERIALIZED)? '(' anyQuery ')' ;
 
 select
-    : SELECT (ALL | DISTINCT)? selectItem (',' selectItem)*
+    : SELECT (ALL | DISTINCT (ON '(' distinctOn=expressions ')')?)? (selectItem (',' selectItem)*)?
       (FROM fromItem (',' fromItem)*)?
       (WHERE where=expression)?
       (GROUP BY groupBy=expressions)?
       (HAVING having=expression)?
-      (ORDER BY sortKey (',' sortKey)*)?
-      (limit offset? | offset limit?)?
+      (WINDOW namedWindow (',' namedWindow)*)?
     ;
 
-selectItem : (identifier '.')? star='*' | expression (AS label | bareLabel)? ;
-fromItem   : qualifiedName (AS identifier | bareLabel)? ;
-sortKey    : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
-limit      : LIMIT (ALL | expression) ;
-offset     : OFFSET expression ;
+selectItem  : (identifier '.')* star='*' | expression (AS label | bareLabel)? ;
+namedWindow : identifier AS window ;
+orderBy     : ORDER BY sortKey (',' sortKey)* ;
+sortKey     : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+limit       : LIMIT (ALL | expression) | FETCH (FIRST | NEXT) unary? (ROW | ROWS) ONLY ;
+offset      : OFFSET expression (ROW | ROWS)? ;
 
-explain       : EXPLAIN (ANALYZE | '(' explainOption (',' explainOption)* ')')? (select | insert) ;
+fromItem    : fromPrimary join* ;
+fromPrimary : LATERAL? (tableCall | qualifiedName | '(' (query | fromItem queryTail) ')') alias? ;
+tableCall   : functionName '(' expressions? ')' (WITH ORDINALITY)? ;
+alias       : AS? identifier names? ;
+names       : '(' identifier (',' identifier)* ')' ;
+
+join
+    : (CROSS | NATURAL joinKind?) JOIN fromPrimary
+    | joinKind? JOIN fromItem (ON expression | USING names)
+    ;
+joinKind : INNER | (LEFT | RIGHT | FULL) OUTER? ;
+
+window     : '(' identifier? (PARTITION BY expressions)? orderBy? frame? ')' ;
+frame      : unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND)? frameBound ;
+frameBound : CURRENT ROW | (UNBOUNDED | expression) (PRECEDING | FOLLOWING) ;
+
+explain       : EXPLAIN (ANALYZE | '(' explainOption (',' explainOption)* ')')? (query | insert) ;
 explainOption : label optionValue? ;
 
 // Changes
 
-insert
-    : INSERT INTO qualifiedName ('(' identifier (',' identifier)* ')')? VALUES row (',' row)*
-    ;
-row : '(' expressions ')' ;
+insert : INSERT INTO qualifiedName (names? anyQuery | DEFAULT VALUES) ;
 
 createTable
     : CREATE TABLE (IF NOT EXISTS)? qualifiedName
@@ -100,76 +130,99 @@ isTest
 comparison
     : predicate (op=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=') (quantified | predicate))?
     ;
-quantified : (ANY | SOME | ALL) '(' expressions ')' ;
+quantified : (ANY | SOME | ALL) brackets ;
 
 predicate
     : value
-      ( NOT? BETWEEN value AND value
-      | NOT? IN '(' expressions ')'
-      | NOT? op=(LIKE | ILIKE) (quantified | value)
+      ( NOT? BETWEEN SYMMETRIC? value AND value
+      | NOT? IN brackets
+      | NOT? (op=(LIKE | ILIKE) | op=SIMILAR TO) (quantified | value (ESCAPE value)?)
       | op=OPERATOR quantified
       )?
     ;
 
-value
+value : sum (OPERATOR sum)* ;
+
+sum
     : unary
-    | value op='^' value
-    | value op=('*' | '/' | '%') value
-    | value op=('+' | '-') value
-    | value op=OPERATOR value
+    | sum op=AT TIME ZONE sum
+    | sum op='^' sum
+    | sum op=('*' | '/' | '%') sum
+    | sum op=('+' | '-') sum
     ;
 
-unary : op=('+' | '-') unary | primary ('::' typeName)* ;
+unary
+    : op=('+' | '-') unary
+    | op=OPERATOR sum
+    | primary subscript* ('::' typeName)* (COLLATE qualifiedName)?
+    ;
+subscript : '[' (low=expressions? colon=':' high=expressions? | low=expressions) ']' ;
 
 primary
     : token=(NUMBER | STRING | PARAMETER | NULL_ | TRUE | FALSE | DEFAULT | NILADIC_FUNCTION)
-    | '(' expressions ')'
+    | brackets
     | cast
     | array
+    | exists
+    | position
     | caseExpression
     | call
     | typedLiteral
     | qualifiedName
     ;
 
+brackets       : '(' (query | expressions queryTail) ')' ;
 cast           : CAST '(' expression AS typeName ')' ;
-array          : ARRAY '[' expressions? ']' ;
+array          : ARRAY ('[' expressions? ']' | '(' anyQuery ')') ;
+exists         : EXISTS '(' anyQuery ')' ;
+position       : POSITION '(' value IN value ')' ;
 caseExpression : CASE operand=expression? caseArm+ (ELSE otherwise=expression)? END ;
 caseArm        : WHEN expression THEN expression ;
-typedLiteral   : baseType STRING ;
+typedLiteral   : baseType STRING TIME_UNIT? ;
 
+// The keywords among the arguments are those of EXTRACT, SUBSTRING, TRIM and OVERLAY.
 call
-    : (qualifiedName | SIDE) '(' (star='*' | (ALL | DISTINCT)? expressions)? ')'
-      (FILTER '(' WHERE expression ')')?
+    : functionName
+      '(' (star='*' | (ALL | DISTINCT | TRIM_SIDE)? expressions? keywordArgument* orderBy?) ')'
+      withinGroup? (FILTER '(' WHERE expression ')')? (OVER (identifier | window))?
     ;
+keywordArgument : (FROM | FOR | PLACING) expressions ;
+withinGroup     : WITHIN GROUP '(' orderBy ')' ;
 
 // Names
 
-typeName : baseType ('(' expressions ')' zoneClause?)? (brackets+='[' ']')* ;
-baseType : DOUBLE PRECISION | CHARACTER VARYING | identifier zoneClause? ;
+typeName   : baseType ('(' expressions ')' zoneClause?)? (dimensions+='[' ']')* ;
+baseType   : DOUBLE PRECISION | CHARACTER VARYING | identifier zoneClause? ;
 zoneClause : (WITH | WITHOUT) TIME ZONE ;
 
 qualifiedName : identifier ('.' label)* ;
+functionName  : identifier ('.' label)+ | functionWord | LEFT | RIGHT ;
 
 // What may name a column of a result without AS.
 bareLabel
-    : WORD | QUOTED_WORD | ABORT | ANALYZE | BEGIN | BY | CASCADE | COMMIT | COMMITTED
-    | DEALLOCATE | DOUBLE | DROP | EXISTS | EXPLAIN | FIRST | IF | INDEXED | INSERT | ISOLATION
-    | LAST | LEVEL | NULLS | ONLY | PREPARE | READ | REPEATABLE | RESET | RESTRICT | ROLLBACK
-    | SERIALIZABLE | SESSION | SET | SHOW | START | TIME | TRANSACTION | UNCOMMITTED | UNKNOWN
-    | VALUES | WORK | WRITE | ZONE
+    : WORD | QUOTED_WORD | ABORT | ANALYZE | BEGIN | BY | CASCADE | COMMIT | COMMITTED | CURRENT
+    | DEALLOCATE | DOUBLE | DROP | EXPLAIN | FIRST | FOLLOWING | GROUPS | IF | INDEXED | INSERT
+    | ISOLATION | LAST | LEVEL | MATERIALIZED | NEXT | NULLS | ONLY | ORDINALITY | PARTITION
+    | PRECEDING | PREPARE | RANGE | READ | RECURSIVE | REPEATABLE | RESET | RESTRICT | ROLLBACK
+    | SERIALIZABLE | SESSION | SET | SHOW | START | TIME | TRANSACTION | UNBOUNDED | UNCOMMITTED
+    | UNKNOWN | WORK | WRITE | ZONE
     ;
 
-identifier
-    : bareLabel | AT | CHARACTER | ESCAPE | FILTER | OVER | PRECISION | VARYING | WITHIN | WITHOUT
+functionWord
+    : bareLabel | AT | CHARACTER | ESCAPE | FILTER | OVER | PRECISION | ROW | ROWS | TIME_UNIT
+    | VARYING | WITHIN | WITHOUT
     ;
+
+identifier : functionWord | EXISTS | POSITION | VALUES ;
 
 // What may follow AS or a dot.
 label
-    : identifier | NILADIC_FUNCTION | SIDE | RESERVED | ALL | AND | ANY | ARRAY | AS | ASC
-    | BETWEEN | CASE | CAST | CREATE | DEFAULT | DESC | DISTINCT | ELSE | END | FALSE | FROM
-    | GROUP | HAVING | ILIKE | IN | INTO | IS | ISNULL | LIKE | LIMIT | NOT | NOTNULL | NULL_
-    | OFFSET | ON | OR | ORDER | SELECT | SOME | TABLE | THEN | TO | TRUE | WHEN | WHERE | WITH
+    : identifier | NILADIC_FUNCTION | TRIM_SIDE | RESERVED | ALL | AND | ANY | ARRAY | AS | ASC
+    | BETWEEN | CASE | CAST | COLLATE | CREATE | CROSS | DEFAULT | DESC | DISTINCT | ELSE | END
+    | EXCEPT | FALSE | FETCH | FOR | FROM | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT
+    | INTO | IS | ISNULL | JOIN | LATERAL | LEFT | LIKE | LIMIT | NATURAL | NOT | NOTNULL | NULL_
+    | OFFSET | ON | OR | ORDER | OUTER | PLACING | RIGHT | SELECT | SIMILAR | SOME | SYMMETRIC
+    | TABLE | THEN | TO | TRUE | UNION | USING | WHEN | WHERE | WINDOW | WITH
     ;
 
 // Tokens
@@ -190,9 +243,12 @@ CASCADE : C A S C A D E ;
 CASE : C A S E ;
 CAST : C A S T ;
 CHARACTER : C H A R A C T E R ;
+COLLATE : C O L L A T E ;
 COMMIT : C O M M I T ;
 COMMITTED : C O M M I T T E D ;
 CREATE : C R E A T E ;
+CROSS : C R O S S ;
+CURRENT : C U R R E N T ;
 DEALLOCATE : D E A L L O C A T E ;
 DEFAULT : D E F A U L T ;
 DESC : D E S C ;
@@ -202,70 +258,103 @@ DROP : D R O P ;
 ELSE : E L S E ;
 END : E N D ;
 ESCAPE : E S C A P E ;
+EXCEPT : E X C E P T ;
 EXISTS : E X I S T S ;
 EXPLAIN : E X P L A I N ;
 FALSE : F A L S E ;
+FETCH : F E T C H ;
 FILTER : F I L T E R ;
 FIRST : F I R S T ;
+FOLLOWING : F O L L O W I N G ;
+FOR : F O R ;
 FROM : F R O M ;
+FULL : F U L L ;
 GROUP : G R O U P ;
+GROUPS : G R O U P S ;
 HAVING : H A V I N G ;
 IF : I F ;
 ILIKE : I L I K E ;
 IN : I N ;
 INDEXED : I N D E X E D ;
+INNER : I N N E R ;
 INSERT : I N S E R T ;
+INTERSECT : I N T E R S E C T ;
 INTO : I N T O ;
 IS : I S ;
 ISNULL : I S N U L L ;
 ISOLATION : I S O L A T I O N ;
+JOIN : J O I N ;
 LAST : L A S T ;
+LATERAL : L A T E R A L ;
+LEFT : L E F T ;
 LEVEL : L E V E L ;
 LIKE : L I K E ;
 LIMIT : L I M I T ;
+MATERIALIZED : M A T E R I A L I Z E D ;
+NATURAL : N A T U R A L ;
+NEXT : N E X T ;
 NOT : N O T ;
 NOTNULL : N O T N U L L ;
-NULL_ : N U L L ;
 NULLS : N U L L S ;
+NULL_ : N U L L ;
 OFFSET : O F F S E T ;
 ON : O N ;
 ONLY : O N L Y ;
 OR : O R ;
 ORDER : O R D E R ;
+ORDINALITY : O R D I N A L I T Y ;
+OUTER : O U T E R ;
 OVER : O V E R ;
+PARTITION : P A R T I T I O N ;
+PLACING : P L A C I N G ;
+POSITION : P O S I T I O N ;
+PRECEDING : P R E C E D I N G ;
 PRECISION : P R E C I S I O N ;
 PREPARE : P R E P A R E ;
+RANGE : R A N G E ;
 READ : R E A D ;
+RECURSIVE : R E C U R S I V E ;
 REPEATABLE : R E P E A T A B L E ;
 RESET : R E S E T ;
 RESTRICT : R E S T R I C T ;
+RIGHT : R I G H T ;
 ROLLBACK : R O L L B A C K ;
+ROW : R O W ;
+ROWS : R O W S ;
 SELECT : S E L E C T ;
 SERIALIZABLE : S E R I A L I Z A B L E ;
 SESSION : S E S S I O N ;
 SET : S E T ;
 SHOW : S H O W ;
+SIMILAR : S I M I L A R ;
 SOME : S O M E ;
 START : S T A R T ;
+SYMMETRIC : S Y M M E T R I C ;
 TABLE : T A B L E ;
 THEN : T H E N ;
 TIME : T I M E ;
 TO : T O ;
 TRANSACTION : T R A N S A C T I O N ;
 TRUE : T R U E ;
+UNBOUNDED : U N B O U N D E D ;
 UNCOMMITTED : U N C O M M I T T E D ;
+UNION : U N I O N ;
 UNKNOWN : U N K N O W N ;
+USING : U S I N G ;
 VALUES : V A L U E S ;
 VARYING : V A R Y I N G ;
 WHEN : W H E N ;
 WHERE : W H E R E ;
+WINDOW : W I N D O W ;
 WITH : W I T H ;
 WITHIN : W I T H I N ;
 WITHOUT : W I T H O U T ;
 WORK : W O R K ;
 WRITE : W R I T E ;
 ZONE : Z O N E ;
-SIDE : L E F T | R I G H T ;
+
+TIME_UNIT : Y E A R | M O N T H | D A Y | H O U R | M I N U T E | S E C O N D ;
+TRIM_SIDE : B O T H | L E A D I N G | T R A I L I N G ;
 
 NILADIC_FUNCTION
     : C U R R E N T '_' C A T A L O G | C U R R E N T '_' D A T E | C U R R E N T '_' R O L E
@@ -275,11 +364,8 @@ NILADIC_FUNCTION
 
 // Reserved in PostgreSQL, and in no rule here.
 RESERVED
-    : A S Y M M E T R I C | C H E C K | C O L L A T E | C O N S T R A I N T | C R O S S
-    | E X C E P T | F E T C H | F O R | F O R E I G N | F U L L | I N N E R | I N T E R S E C T
-    | J O I N | L A T E R A L | N A T U R A L | O V E R L A P S | P R I M A R Y
-    | R E F E R E N C E S | R E T U R N I N G | S I M I L A R | S Y M M E T R I C
-    | T A B L E S A M P L E | U N I O N | U N I Q U E | U S I N G | W I N D O W
+    : A S Y M M E T R I C | C H E C K | C O N S T R A I N T | F O R E I G N | O V E R L A P S
+    | P R I M A R Y | R E F E R E N C E S | R E T U R N I N G | T A B L E S A M P L E | U N I Q U E
     ;
 
 // The lexer is shown each byte above 127 as an underscore.
@@ -299,7 +385,8 @@ STRING
 
 OPERATOR
     : '||' | '<<' | '<<=' | '>>' | '>>=' | '&&' | '&' | '|' | '#' | '==' | '->' | '->>' | '#>' | '#>>'
-    | '@>' | '<@' | '?' | '?|' | '?&' | '!'? '~' '~'? '*'?
+    | '@>' | '<@' | '?' | '?|' | '?&' | '#-' | '^@' | '@' | '@@' | '@?' | '|/' | '||/'
+    | '!'? '~' '~'? '*'?
     ;
 
 // Block comments nest, so lexer.cpp finds where one ends.

@@ -6,101 +6,20 @@
 #include <variant>
 #include <vector>
 
-/// Statements as they were written. Unquoted names are in lower case, and offsets count bytes from
-/// the start of the text that was parsed.
+#include "parser/query_ast.h"
+
+/// Statements as they were written.
 namespace winnow::ast {
 
-struct Name {
-  std::string text;
-  bool quoted = false;
-  size_t offset = 0;
-};
-
-/// Its parts, such as schema and table, outermost first.
-using QualifiedName = std::vector<Name>;
-
-struct TypeName {
-  std::string text;
-  bool is_array = false;
-  std::vector<int32_t> modifiers = {};  ///< As in numeric(10, 2).
-  size_t offset = 0;
-};
-
-/// Negated forms such as NOT IN and IS NOT NULL are a kNot around the plain one.
-struct Expression {
-  enum class Kind : uint8_t {
-    kNull,
-    kBoolean,    ///< `text` is "true" or "false".
-    kNumber,     ///< `text` is the digits, with any minus sign.
-    kString,     ///< `text` is the value.
-    kParameter,  ///< `text` is its number.
-    kDefault,
-    kColumn,    ///< `name`
-    kOperator,  ///< `text`, on one argument or two. LIKE is ~~, and IS NULL is "is null".
-    kAnd,
-    kOr,
-    kNot,
-    kBetween,  ///< The operand, and the two ends.
-    kIn,       ///< The operand, and then the list.
-    kAny,      ///< The operator `text`, between the first argument and elements of the second.
-    kAll,
-    kCast,  ///< To `type`.
-    kArray,
-    kCase,        ///< Conditions and results by turns, and then the ELSE.
-    kSimpleCase,  ///< The same after an operand, with values for conditions.
-    kCall,        ///< `name`, with the flags below. The condition of FILTER is the last argument.
-  };
-
-  Kind kind = Kind::kNull;
-  size_t offset = 0;
-  std::string text;
-  std::vector<Expression> arguments;
-  QualifiedName name;
-  std::optional<TypeName> type;
-  bool distinct = false;
-  bool star = false;
-  bool filtered = false;
-  uint32_t height = 1;
-};
-
-struct SelectItem {
-  std::optional<Expression> expression;  ///< Absent for a star.
-  std::optional<Name> label;             ///< The alias or, for a star, the table before it.
-  size_t offset = 0;
-};
-
-struct TableReference {
-  QualifiedName name;
-  std::optional<Name> alias;
-};
-
-struct SortKey {
-  Expression expression;
-  bool descending = false;
-  bool nulls_first = false;
-};
-
-struct Select {
-  bool distinct = false;
-  std::vector<SelectItem> items;
-  std::optional<TableReference> from;
-  std::optional<Expression> where;
-  std::vector<Expression> group_by;
-  std::optional<Expression> having;
-  std::vector<SortKey> order_by;
-  std::optional<Expression> limit;
-  std::optional<Expression> offset;
-};
-
 struct Explain {
-  Select query;
+  Query query;
   bool analyze = false;
 };
 
 struct Insert {
   QualifiedName table;
   std::vector<Name> columns;
-  std::vector<std::vector<Expression>> rows;
+  Query rows;  ///< DEFAULT VALUES is VALUES with one empty row.
 };
 
 struct ColumnDefinition {
@@ -152,7 +71,7 @@ struct Deallocate {
 };
 
 struct Statement {
-  std::variant<Select, Explain, Insert, CreateTable, DropTable, Set, Show, Begin, Commit, Rollback,
+  std::variant<Query, Explain, Insert, CreateTable, DropTable, Set, Show, Begin, Commit, Rollback,
                Deallocate>
       body;
 };

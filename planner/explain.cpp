@@ -1,5 +1,8 @@
 #include "planner/explain.h"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
 #include "planner/expression_text.h"
@@ -39,12 +42,34 @@ std::string spell_condition(const PruningCondition& condition) {
                     });
 }
 
+/// In the order of plan::Join::Kind.
+constexpr auto kJoinNames =
+    std::to_array<std::string_view>({"Inner", "Left", "Right", "Full", "Single", "Semi", "Anti",
+                                     "Right semi", "Right anti", "Mark"});
+
+bool only_drops_columns(const PlanNode& node) {
+  const auto* project = node.as<plan::Project>();
+  return project && std::ranges::all_of(project->columns, [](const plan::Computed& column) {
+           return column.expression->kind == Expression::Kind::kColumn &&
+                  column.expression->number == column.variable.id;
+         });
+}
+
 class Explainer {
  public:
-  Explainer(std::span<const FunnelCounters> funnels, const TimeZone& zone)
-      : funnels_(funnels), zone_(zone) {}
+  Explainer(const Funnels& funnels, const TimeZone& zone) : funnels_(funnels), zone_(zone) {}
+
+  void explain_subplan(uint32_t number, const PlanNode& root) {
+    line("Subplan {}", number + 1);
+    ++depth_;
+    explain(root);
+    --depth_;
+  }
 
   void explain(const PlanNode& node) {
+    if (only_drops_columns(node)) {
+      return explain(node.inputs.front());
+    }
     std::visit([this](const auto& operation) { describe(operation); }, node.operation);
     ++depth_;
     for (const PlanNode& input : node.inputs) {
@@ -78,6 +103,25 @@ class Explainer {
     return list(columns, [this](const plan::Computed& column) { return spell(column.expression); });
   }
 
+  std::string list_all(const Expressions& expressions, std::string_view separator = ", ") const {
+    return list(expressions, [this](const auto& each) { return spell(each); }, separator);
+  }
+
+  std::string list_keys(const std::vector<plan::SortKey>& keys) const {
+    return list(keys, [this](const plan::SortKey& key) {
+      const std::string_view nulls = key.nulls_first ? " NULLS FIRST" : " NULLS LAST";
+      return fmt::format("{}{}{}", spell(key.expression), key.descending ? " DESC" : "",
+                         key.nulls_first == key.descending ? "" : nulls);
+    });
+  }
+
+  template <typename Call>
+  std::string list_calls(const std::vector<Call>& calls) const {
+    return list(calls, [this](const Call& call) {
+      return fmt::format("{}({})", call.function->name, list_all(call.arguments));
+    });
+  }
+
   void describe(const plan::Scan& scan) {
     line("Scan {}: {}", spell_name(scan.table->schema->name),
          scan.columns.empty() ? "no columns" : list(scan.columns, [](const auto& column) {
@@ -85,19 +129,24 @@ class Explainer {
          }));
     ++depth_;
     if (!scan.filters.empty()) {
-      line("Filter: {}",
-           list(scan.filters, [this](const auto& filter) { return spell(filter); }, " AND "));
+      line("Filter: {}", list_all(scan.filters, " AND "));
     }
     if (!scan.condition.prunes_nothing()) {
       line("Prunes by: {}", spell_condition(scan.condition));
+    }
+    if (scan.awaits_subqueries) {
+      line("Prunes by what it can of its subqueries' values, when it starts");
+    }
+    if (scan.time_order) {
+      line("Starts with the {} rows, and stops early",
+           scan.time_order->descending ? "latest" : "earliest");
     }
     for (const auto& [predicate, reason] :
          std::span(scan.obstacles).first(std::min(scan.obstacles.size(), kMostObstacles))) {
       line("Cannot prune by Bloom filter on {}: {}", spell(predicate), reason);
     }
-    if (!funnels_.empty()) {
-      describe_funnel(funnels_.front());
-      funnels_ = funnels_.subspan(1);
+    if (const auto funnel = funnels_.find(&scan); funnel != funnels_.end()) {
+      describe_funnel(funnel->second);
     }
     --depth_;
   }
@@ -134,31 +183,49 @@ class Explainer {
 
   void describe(const plan::Aggregate& aggregate) {
     const std::string calls = list(aggregate.calls, [this](const plan::AggregateCall& call) {
-      const std::string arguments =
-          list(call.arguments, [this](const auto& each) { return spell(each); });
-      return fmt::format("{}({}{}){}", call.function->name, call.distinct ? "DISTINCT " : "",
-                         arguments.empty() ? "*" : arguments,
+      return fmt::format("{}({}{}{}){}", call.function->name, call.distinct ? "DISTINCT " : "",
+                         call.arguments.empty() ? "*" : list_all(call.arguments),
+                         call.order_by.empty() ? "" : " ORDER BY " + list_keys(call.order_by),
                          call.filter ? " FILTER (WHERE " + spell(call.filter) + ")" : "");
     });
     line("Aggregate{}{}", aggregate.keys.empty() ? "" : " by " + list_computed(aggregate.keys),
          calls.empty() ? "" : ": " + calls);
   }
 
+  void describe(const plan::Join& join) {
+    line("{} join{}{}", kJoinNames.at(static_cast<size_t>(join.kind)),
+         join.conditions.empty() ? "" : " on " + list_all(join.conditions, " AND "),
+         join.test ? ": " + spell(join.test) : "");
+  }
+
+  void describe(const plan::Window& window) {
+    line("Window{}{}: {}",
+         window.partition_by.empty() ? "" : " for each " + list_all(window.partition_by),
+         window.order_by.empty() ? "" : " in order of " + list_keys(window.order_by),
+         list_calls(window.calls));
+  }
+
+  void describe(const plan::SharedScan& scan) { line("Rows of subplan {}", scan.subplan + 1); }
+  void describe(const plan::Expand& expand) { line("Expand: {}", list_calls(expand.calls)); }
+  void describe(const plan::Append& /*append*/) { line("Append"); }
+  void describe(const plan::Recursion& recursion) {
+    line("Recursion{}", recursion.distinct ? " of distinct rows" : "");
+  }
+  void describe(const plan::WorkTable& /*table*/) { line("Rows of the last round"); }
+
   void describe(const plan::Sort& sort) {
-    const std::string keys = list(sort.keys, [](const plan::SortKey& key) {
-      const std::string_view nulls = key.nulls_first ? " NULLS FIRST" : " NULLS LAST";
-      return fmt::format("{}{}{}", spell_name(key.variable.name), key.descending ? " DESC" : "",
-                         key.nulls_first == key.descending ? "" : nulls);
-    });
-    line("Sort{}: {}", sort.top ? fmt::format(" (top {})", *sort.top) : "", keys);
+    line("Sort{}: {}", sort.top ? fmt::format(" (top {})", *sort.top) : "", list_keys(sort.keys));
   }
 
   void describe(const plan::Limit& limit) {
-    line("Limit: {}{}", limit.count ? std::to_string(*limit.count) : "all",
-         limit.offset > 0 ? fmt::format(" after {}", limit.offset) : "");
+    const auto is_absent = [](const ExpressionPointer& number) {
+      return number->kind == Expression::Kind::kConstant && number->value.is_null();
+    };
+    line("Limit: {}{}", is_absent(limit.count) ? "all" : spell(limit.count),
+         is_absent(limit.offset) ? "" : " after " + spell(limit.offset));
   }
 
-  std::span<const FunnelCounters> funnels_;
+  const Funnels& funnels_;
   const TimeZone& zone_;
   size_t depth_ = 0;
   std::vector<std::string> lines_;
@@ -166,10 +233,12 @@ class Explainer {
 
 }  // namespace
 
-std::vector<std::string> explain_plan(const PlanNode& plan, std::span<const FunnelCounters> funnels,
-                                      const TimeZone& zone) {
+std::vector<std::string> explain_plan(Plan& plan, const Funnels& funnels, const TimeZone& zone) {
   Explainer explainer(funnels, zone);
-  explainer.explain(plan);
+  explainer.explain(plan.main.root);
+  for (const uint32_t subplan : plan.subplans_in_use()) {
+    explainer.explain_subplan(subplan, plan.subplans[subplan].root);
+  }
   return explainer.take_lines();
 }
 

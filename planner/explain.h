@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,9 +10,10 @@
 
 namespace winnow {
 
-/// The lines of EXPLAIN. For ANALYZE, `funnels` has what each scan did, from the left of the plan
-/// to its right; otherwise it is empty.
-std::vector<std::string> explain_plan(const PlanNode& plan, std::span<const FunnelCounters> funnels,
-                                      const TimeZone& zone);
+/// What each scan that was started did.
+using Funnels = std::map<const plan::Scan*, FunnelCounters>;
+
+/// The lines of EXPLAIN. Without ANALYZE, `funnels` is empty.
+std::vector<std::string> explain_plan(Plan& plan, const Funnels& funnels, const TimeZone& zone);
 
 }  // namespace winnow

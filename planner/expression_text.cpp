@@ -48,6 +48,8 @@ class Speller {
         return spell_name(expression.name);
       case Kind::kParameter:
         return fmt::format("${}", expression.number);
+      case Kind::kSubquery:
+        return fmt::format("(subplan {})", expression.number + 1);
       case Kind::kCall:
         return spell_call(expression);
       case Kind::kAnd:
@@ -83,6 +85,10 @@ class Speller {
     const std::string_view name = call.function->name;
     if (name == kCastName) {
       return fmt::format("{}::{}", spell(*call.arguments[0]), call.type.name());
+    }
+    if (name.starts_with('[')) {
+      const Expressions bounds(call.arguments.begin() + 1, call.arguments.end());
+      return fmt::format("{}[{}]", spell(*call.arguments[0]), spell_all(bounds, ":"));
     }
     if (!is_operator(name)) {
       return fmt::format("{}({})", name, spell_all(call.arguments, ", "));

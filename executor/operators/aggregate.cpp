@@ -1,49 +1,130 @@
 #include <algorithm>
+#include <deque>
+#include <utility>
 
-#include "executor/operators/group_table.h"
 #include "executor/operators/operators.h"
+#include "executor/ordered_stream.h"
+#include "executor/rows/group_table.h"
+#include "executor/rows/row_order.h"
 #include "functions/expression/evaluator.h"
 
 namespace winnow {
 namespace {
 
-/// A batch's group numbers as a column, so that they can be part of a key.
-Vector to_column(std::span<const uint32_t> groups) {
-  Vector column = Vector::flat(kBigInt, groups.size());
-  std::ranges::copy(groups, column.mutable_values<int64_t>());
-  return column;
+std::vector<Type> types_of(const Expressions& expressions) {
+  std::vector<Type> types(expressions.size());
+  std::ranges::transform(expressions, types.begin(), &Expression::type);
+  return types;
 }
 
-/// Calls `visit` with each batch's worth of `rows`.
-template <typename Visitor>
-void for_each_batch(const Batch& rows, const ExecutionContext& context, Visitor visit) {
-  for (size_t first = 0; first < rows.row_count; first += kBatchRows) {
-    context.check_interruption();
-    visit(rows.slice(first, std::min(kBatchRows, rows.row_count - first)), first);
+/// The inputs of an aggregate with DISTINCT or ORDER BY. Its accumulator sees them only at the end,
+/// once those of all threads are together. A row is the arguments, any other sort keys, and then,
+/// if there may be several, its group.
+class HeldInputs {
+ public:
+  HeldInputs(const plan::AggregateCall& call, bool has_groups, const ExecutionContext& context)
+      : expressions_(call.arguments),
+        argument_count_(call.arguments.size()),
+        has_groups_(has_groups),
+        context_(context) {
+    for (const plan::SortKey& key : call.order_by) {
+      const auto found = std::ranges::find_if(expressions_, [&](const ExpressionPointer& each) {
+        return same_expression(*each, *key.expression);
+      });
+      order_.add_key({static_cast<size_t>(found - expressions_.begin()), key.expression->type,
+                      key.descending, key.nulls_first});
+      if (found == expressions_.end()) {
+        expressions_.push_back(key.expression);
+      }
+    }
+    std::vector<Type> types = types_of(expressions_);
+    types.resize(types.size() + (has_groups ? 1 : 0), kBigInt);
+    if (call.distinct) {
+      distinct_.emplace(types, context.memory);
+    } else {
+      all_.emplace(types, context.memory);
+    }
   }
-}
+
+  void add(const Batch& batch, Rows rows, std::span<const uint32_t> groups) {
+    hold(evaluate_each(expressions_, batch, rows, context_.functions), rows, groups);
+  }
+
+  /// `own_groups` has, for each of the other's groups, its number here.
+  void merge(const HeldInputs& other, std::span<const uint32_t> own_groups) {
+    for_each_slice(other.rows(), context_, [&](Batch slice, size_t /*first*/) {
+      std::vector<uint32_t> groups = take_groups(slice);
+      std::ranges::transform(groups, groups.begin(),
+                             [&](uint32_t group) { return own_groups[group]; });
+      hold(std::move(slice.columns), select_all(slice.row_count), groups);
+    });
+  }
+
+  template <typename AfterBatch>
+  void give_to(Accumulator& accumulator, AfterBatch after_batch) const {
+    const Batch all = rows();
+    const std::vector<uint32_t> sorted =
+        order_.keys().empty() ? Selection() : order_.sort(all, context_);
+    for_each_slice(all, context_, [&](Batch slice, size_t first) {
+      slice = sorted.empty() ? slice : all.take(Rows(sorted).subspan(first, slice.row_count));
+      const std::vector<uint32_t> groups = take_groups(slice);
+      accumulator.add(std::span(slice.columns).first(argument_count_), select_all(slice.row_count),
+                      groups);
+      after_batch();
+    });
+  }
+
+ private:
+  Batch rows() const { return distinct_ ? distinct_->keys() : all_->view(); }
+
+  void hold(std::vector<Vector> columns, Rows rows, std::span<const uint32_t> groups) {
+    if (has_groups_) {
+      std::ranges::copy(
+          groups,
+          columns.emplace_back(Vector::flat(kBigInt, groups.size())).mutable_values<int64_t>());
+    }
+    if (distinct_) {
+      std::vector<uint32_t> unused(groups.size());
+      distinct_->find_or_add(columns, rows, unused);
+    } else {
+      all_->append(columns, rows);
+    }
+  }
+
+  std::vector<uint32_t> take_groups(Batch& held) const {
+    std::vector<uint32_t> groups(held.row_count);
+    if (has_groups_) {
+      std::copy_n(held.columns.back().reader<int64_t>().entries, groups.size(), groups.begin());
+      held.columns.pop_back();
+    }
+    return groups;
+  }
+
+  Expressions expressions_;
+  size_t argument_count_;
+  bool has_groups_;
+  const ExecutionContext& context_;
+  RowOrder order_;
+  std::optional<GroupTable> distinct_;
+  std::optional<RowStore> all_;
+};
 
 /// The groups that one thread has met, and their running values.
-///
-/// A DISTINCT aggregate collects its pairs of group and arguments in a table of their own, and its
-/// accumulator sees them only at the end, once those of all threads have been joined.
 class Groups {
  public:
   /// The expressions of `plan` are resolved to positions in the input.
   Groups(const plan::Aggregate& plan, const ExecutionContext& context)
       : plan_(plan),
         context_(context),
-        table_(key_types(plan), context.memory),
+        keys_(key_expressions(plan)),
+        table_(types_of(keys_), context.memory),
         memory_(context.memory) {
     for (const plan::AggregateCall& call : plan.calls) {
       Aggregate& aggregate = aggregates_.emplace_back();
-      std::vector<Type> types(call.arguments.size());
-      std::ranges::transform(call.arguments, types.begin(), &Expression::type);
-      aggregate.accumulator =
-          call.function->make_accumulator({types, call.variable.type, false, context.functions});
-      if (call.distinct) {
-        types.push_back(kBigInt);
-        aggregate.pairs.emplace(types, context.memory);
+      aggregate.accumulator = call.function->make_accumulator(
+          {types_of(call.arguments), call.variable.type, call.descending, context.functions});
+      if (call.distinct || !call.order_by.empty()) {
+        aggregate.held.emplace(call, !keys_.empty(), context);
       }
     }
     make_room();
@@ -53,34 +134,30 @@ class Groups {
 
   void add(const Batch& batch) {
     const Selection all_rows = select_all(batch.row_count);
-    std::vector<Vector> keys;
-    keys.reserve(plan_.keys.size());
-    for (const plan::Computed& key : plan_.keys) {
-      keys.push_back(evaluate(*key.expression, batch, all_rows, context_.functions));
-    }
     std::vector<uint32_t> groups(batch.row_count);
-    table_.find_or_add(keys, all_rows, groups);
+    table_.find_or_add(evaluate_each(keys_, batch, all_rows, context_.functions), all_rows, groups);
     make_room();
 
     for (size_t index = 0; index < aggregates_.size(); ++index) {
       const plan::AggregateCall& call = plan_.calls[index];
-      Selection rows = all_rows;
+      Selection passing;
       if (call.filter) {
-        keep_matching(*call.filter, batch, rows, context_.functions);
+        passing = all_rows;
+        keep_matching(*call.filter, batch, passing, context_.functions);
       }
-      std::vector<Vector> arguments =
-          evaluate_each(call.arguments, batch, rows, context_.functions);
-      if (call.distinct) {
-        add_pairs(*aggregates_[index].pairs, std::move(arguments), rows, groups);
+      const Rows rows = call.filter ? passing : all_rows;
+      if (auto& [accumulator, held] = aggregates_[index]; held) {
+        held->add(batch, rows, groups);
       } else {
-        aggregates_[index].accumulator->add(arguments, rows, groups);
+        accumulator->add(evaluate_each(call.arguments, batch, rows, context_.functions), rows,
+                         groups);
       }
     }
   }
 
   void merge(const Groups& other) {
     std::vector<uint32_t> own_groups(other.size());
-    for_each_batch(other.table_.keys(), context_, [&](const Batch& keys, size_t first) {
+    for_each_slice(other.table_.keys(), context_, [&](const Batch& keys, size_t first) {
       table_.find_or_add(keys.columns, select_all(keys.row_count),
                          std::span(own_groups).subspan(first, keys.row_count));
     });
@@ -88,35 +165,28 @@ class Groups {
 
     for (size_t index = 0; index < aggregates_.size(); ++index) {
       const Aggregate& theirs = other.aggregates_[index];
-      if (!theirs.pairs) {
-        aggregates_[index].accumulator->merge(*theirs.accumulator, select_all(other.size()),
-                                              own_groups);
-        continue;
+      if (auto& [accumulator, held] = aggregates_[index]; held) {
+        held->merge(*theirs.held, own_groups);
+      } else {
+        accumulator->merge(*theirs.accumulator, select_all(other.size()), own_groups);
       }
-      for_each_pairs(*theirs.pairs, [&](std::vector<Vector> arguments, Rows rows, auto& groups) {
-        std::ranges::transform(groups, groups.begin(),
-                               [&](uint32_t group) { return own_groups[group]; });
-        add_pairs(*aggregates_[index].pairs, std::move(arguments), rows, groups);
-      });
     }
   }
 
-  void accumulate_pairs() {
-    for (Aggregate& aggregate : aggregates_) {
-      if (aggregate.pairs) {
-        for_each_pairs(*aggregate.pairs,
-                       [&](const std::vector<Vector>& arguments, Rows rows, auto& groups) {
-                         aggregate.accumulator->add(arguments, rows, groups);
-                       });
-        aggregate.pairs.reset();
+  void accumulate_held_inputs() {
+    for (auto& [accumulator, held] : aggregates_) {
+      if (held) {
+        held->give_to(*accumulator, [this] { make_room(); });
+        held.reset();
       }
     }
+    make_room();
   }
 
   Batch results(Rows groups) const {
-    Batch batch = table_.keys().take(groups);
-    for (size_t index = 0; index < aggregates_.size(); ++index) {
-      batch.columns.push_back(aggregates_[index].accumulator->finish(groups));
+    Batch batch = table_.keys().slice(groups.front(), groups.size());
+    for (const Aggregate& aggregate : aggregates_) {
+      batch.columns.push_back(aggregate.accumulator->finish(groups));
     }
     return batch;
   }
@@ -124,33 +194,13 @@ class Groups {
  private:
   struct Aggregate {
     std::unique_ptr<Accumulator> accumulator;
-    std::optional<GroupTable> pairs;
+    std::optional<HeldInputs> held;
   };
 
-  static std::vector<Type> key_types(const plan::Aggregate& plan) {
-    std::vector<Type> types;
-    types.reserve(plan.keys.size());
-    for (const plan::Computed& key : plan.keys) {
-      types.push_back(key.variable.type);
-    }
-    return types;
-  }
-
-  static void add_pairs(GroupTable& pairs, std::vector<Vector> arguments, Rows rows,
-                        std::span<const uint32_t> groups) {
-    arguments.push_back(to_column(groups));
-    std::vector<uint32_t> pair_numbers(groups.size());
-    pairs.find_or_add(arguments, rows, pair_numbers);
-  }
-
-  template <typename Visitor>
-  void for_each_pairs(const GroupTable& pairs, Visitor visit) const {
-    for_each_batch(pairs.keys(), context_, [&](Batch batch, size_t /*first*/) {
-      const int64_t* numbers = batch.columns.back().reader<int64_t>().entries;
-      std::vector<uint32_t> groups(numbers, numbers + batch.row_count);
-      batch.columns.pop_back();
-      visit(std::move(batch.columns), select_all(batch.row_count), groups);
-    });
+  static Expressions key_expressions(const plan::Aggregate& plan) {
+    Expressions keys(plan.keys.size());
+    std::ranges::transform(plan.keys, keys.begin(), &plan::Computed::expression);
+    return keys;
   }
 
   void make_room() {
@@ -164,16 +214,18 @@ class Groups {
 
   const plan::Aggregate& plan_;
   const ExecutionContext& context_;
+  Expressions keys_;
   GroupTable table_;
-  std::vector<Aggregate> aggregates_;
+  std::deque<Aggregate> aggregates_;
   MemoryReservation memory_;
 };
 
-/// Each thread groups its own morsels, and their groups are then joined.
+/// Each thread groups its own morsels, and their groups are then joined. Where an aggregate lists
+/// its inputs, one thread takes all the rows in order.
 class HashAggregate final : public Source, private Sink {
  public:
-  HashAggregate(plan::Aggregate aggregate, Input input, const ExecutionContext& context)
-      : node_{std::move(aggregate), {}},
+  HashAggregate(const plan::Aggregate& aggregate, Input input, const ExecutionContext& context)
+      : node_(aggregate),
         input_(std::move(input.pipeline)),
         context_(context),
         lanes_(context.pool.parallelism()) {
@@ -183,21 +235,30 @@ class HashAggregate final : public Source, private Sink {
   }
 
   Work start() override {
-    input_.run(*this, context_);
     Groups& all = groups_of(0);
+    if (std::ranges::any_of(node_.as<plan::Aggregate>()->calls,
+                            [](const auto& call) { return call.function->is_order_sensitive; })) {
+      OrderedStream stream(std::move(input_), context_, OrderedStream::Appetite::kAll);
+      while (const std::optional<Batch> batch = stream.next()) {
+        all.add(*batch);
+      }
+    } else {
+      std::exchange(input_, {}).run(*this, context_);
+    }
+
     for (std::optional<Groups>& lane : std::span(lanes_).subspan(1)) {
       if (lane) {
         all.merge(*lane);
         lane.reset();
       }
     }
-    all.accumulate_pairs();
-    return work_in_batches(all.size());
+    all.accumulate_held_inputs();
+    return work_in_batches(all.size(), context_);
   }
 
   MorselReader open(size_t morsel) override {
     const Groups& all = *lanes_.front();
-    return read_once(all.results(rows_of_batch(morsel, all.size())));
+    return read_once(all.results(rows_of_batch(morsel, all.size(), context_)));
   }
 
  private:
@@ -218,9 +279,9 @@ class HashAggregate final : public Source, private Sink {
 
 }  // namespace
 
-std::unique_ptr<Source> make_aggregate(const plan::Aggregate& aggregate, Input input,
-                                       const ExecutionContext& context) {
-  return std::make_unique<HashAggregate>(aggregate, std::move(input), context);
+Pipeline make_aggregate(const plan::Aggregate& aggregate, Input input,
+                        const ExecutionContext& context) {
+  return Pipeline(std::make_unique<HashAggregate>(aggregate, std::move(input), context));
 }
 
 }  // namespace winnow

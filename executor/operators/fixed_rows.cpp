@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "executor/operators/operators.h"
 #include "functions/expression/evaluator.h"
 
@@ -9,10 +11,10 @@ class ValuesSource final : public Source {
   ValuesSource(const plan::Values& values, const ExecutionContext& context)
       : values_(values), context_(context) {}
 
-  Work start() override { return work_in_batches(values_.rows.size()); }
+  Work start() override { return work_in_batches(values_.rows.size(), context_); }
 
   MorselReader open(size_t morsel) override {
-    const Selection rows = rows_of_batch(morsel, values_.rows.size());
+    const Selection rows = rows_of_batch(morsel, values_.rows.size(), context_);
     Batch batch{.columns = {}, .row_count = rows.size()};
     for (size_t column = 0; column < values_.columns.size(); ++column) {
       Vector& vector =
@@ -30,32 +32,62 @@ class ValuesSource final : public Source {
   const ExecutionContext& context_;
 };
 
-class ViewSource final : public Source {
+class SliceSource final : public Source {
  public:
-  explicit ViewSource(const plan::SystemView& view) : view_(view) {}
+  SliceSource(std::function<Batch()> produce, const ExecutionContext& context)
+      : produce_(std::move(produce)), context_(context) {}
 
   Work start() override {
-    rows_ = view_.produce();
-    return work_in_batches(rows_.row_count);
+    rows_ = produce_();
+    return work_in_batches(rows_.row_count, context_);
   }
 
   MorselReader open(size_t morsel) override {
-    return read_once(rows_.take(rows_of_batch(morsel, rows_.row_count)));
+    const size_t first = morsel * context_.batch_rows;
+    return read_once(rows_.slice(first, std::min(context_.batch_rows, rows_.row_count - first)));
   }
 
  private:
-  const plan::SystemView& view_;
+  std::function<Batch()> produce_;
+  const ExecutionContext& context_;
   Batch rows_;
+};
+
+class SerialSource final : public Source {
+ public:
+  explicit SerialSource(MorselReader reader) : reader_(std::move(reader)) {}
+
+  Work start() override { return {.morsel_count = 1, .is_small = true}; }
+  MorselReader open(size_t /*morsel*/) override { return std::move(reader_); }
+
+ private:
+  MorselReader reader_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_values(const plan::Values& values, const ExecutionContext& context) {
-  return std::make_unique<ValuesSource>(values, context);
+Selection rows_of_batch(size_t morsel, size_t row_count, const ExecutionContext& context) {
+  const size_t first = morsel * context.batch_rows;
+  Selection rows(std::min(context.batch_rows, row_count - first));
+  std::iota(rows.begin(), rows.end(), static_cast<uint32_t>(first));
+  return rows;
 }
 
-std::unique_ptr<Source> make_view(const plan::SystemView& view) {
-  return std::make_unique<ViewSource>(view);
+Source::Work work_in_batches(size_t row_count, const ExecutionContext& context) {
+  return {(row_count + context.batch_rows - 1) / context.batch_rows,
+          row_count <= 2 * context.batch_rows};
+}
+
+Pipeline make_values(const plan::Values& values, const ExecutionContext& context) {
+  return Pipeline(std::make_unique<ValuesSource>(values, context));
+}
+
+Pipeline make_slices(std::function<Batch()> produce, const ExecutionContext& context) {
+  return Pipeline(std::make_unique<SliceSource>(std::move(produce), context));
+}
+
+Pipeline make_serial(MorselReader reader) {
+  return Pipeline(std::make_unique<SerialSource>(std::move(reader)));
 }
 
 }  // namespace winnow

@@ -1,14 +1,13 @@
+#include <algorithm>
 #include <utility>
 
 #include "executor/operators/operators.h"
 #include "functions/expression/evaluator.h"
+#include "planner/rewriting.h"
 
 namespace winnow {
 namespace {
 
-using BatchFunction = std::function<Batch(const Batch&)>;
-
-/// A transform that gives at most one batch for each.
 class Mapping final : public Transform {
  public:
   explicit Mapping(const BatchFunction& function) : function_(function) {}
@@ -24,13 +23,63 @@ class Mapping final : public Transform {
   Batch output_;
 };
 
+class MappingStage final : public Stage {
+ public:
+  explicit MappingStage(BatchFunction function) : function_(std::move(function)) {}
+
+  std::unique_ptr<Transform> make_transform() override { return make_mapping(function_); }
+
+ private:
+  BatchFunction function_;
+};
+
 Pipeline add_mapping(Pipeline pipeline, BatchFunction function) {
-  pipeline.transforms.emplace_back(
-      [function = std::move(function)] { return std::make_unique<Mapping>(function); });
+  pipeline.add_stage(std::make_shared<MappingStage>(std::move(function)));
   return pipeline;
 }
 
+bool is_column(const ExpressionPointer& expression, const Variable& column) {
+  return expression->kind == Expression::Kind::kColumn && expression->number == column.id;
+}
+
 }  // namespace
+
+size_t position_of(uint32_t variable, std::span<const Variable> columns) {
+  const auto found = std::ranges::find(columns, variable, &Variable::id);
+  WINNOW_CHECK(found != columns.end());
+  return found - columns.begin();
+}
+
+std::vector<Type> types_of(std::span<const Variable> columns) {
+  std::vector<Type> types(columns.size());
+  std::ranges::transform(columns, types.begin(), &Variable::type);
+  return types;
+}
+
+ExpressionPointer resolve_columns(const ExpressionPointer& expression,
+                                  std::span<const Variable> columns) {
+  if (expression->kind == Expression::Kind::kColumn) {
+    return make_column(
+        {static_cast<uint32_t>(position_of(expression->number, columns)), expression->type, {}});
+  }
+  if (!expression->reads_columns) {
+    return expression;
+  }
+  return rewrite_arguments(expression, [&](const ExpressionPointer& argument) {
+    return resolve_columns(argument, columns);
+  });
+}
+
+Expressions resolve_columns(Expressions expressions, std::span<const Variable> columns) {
+  for (ExpressionPointer& expression : expressions) {
+    expression = resolve_columns(expression, columns);
+  }
+  return expressions;
+}
+
+std::unique_ptr<Transform> make_mapping(const BatchFunction& function) {
+  return std::make_unique<Mapping>(function);
+}
 
 Pipeline add_filter(const plan::Filter& filter, Input input, const ExecutionContext& context) {
   ExpressionPointer condition = resolve_columns(filter.condition, input.columns);
@@ -41,15 +90,40 @@ Pipeline add_filter(const plan::Filter& filter, Input input, const ExecutionCont
   });
 }
 
-Pipeline add_project(const plan::Project& project, Input input, const ExecutionContext& context) {
-  Expressions expressions;
-  for (const plan::Computed& column : project.columns) {
-    expressions.push_back(resolve_columns(column.expression, input.columns));
+Pipeline select_columns(const Expressions& expressions, Input input,
+                        const ExecutionContext& context) {
+  if (std::ranges::equal(expressions, input.columns, is_column)) {
+    return std::move(input.pipeline);
   }
-  return add_mapping(std::move(input.pipeline), [expressions, &context](const Batch& batch) {
-    return Batch{evaluate_each(expressions, batch, select_all(batch.row_count), context.functions),
-                 batch.row_count};
+  return add_mapping(
+      std::move(input.pipeline),
+      [resolved = resolve_columns(expressions, input.columns), &context](const Batch& batch) {
+        return Batch{evaluate_each(resolved, batch, select_all(batch.row_count), context.functions),
+                     batch.row_count};
+      });
+}
+
+Widening::Widening(Input input) : input_(std::move(input)), columns_(columns_of(input_.columns)) {}
+
+size_t Widening::add(const ExpressionPointer& expression) {
+  const auto found = std::ranges::find_if(columns_, [&](const ExpressionPointer& column) {
+    return !column->is_volatile && same_expression(*column, *expression);
   });
+  const size_t position = found - columns_.begin();
+  if (found == columns_.end()) {
+    columns_.push_back(expression);
+  }
+  return position;
+}
+
+std::vector<Type> Widening::types() const {
+  std::vector<Type> types(columns_.size());
+  std::ranges::transform(columns_, types.begin(), &Expression::type);
+  return types;
+}
+
+Pipeline Widening::take_pipeline(const ExecutionContext& context) {
+  return select_columns(columns_, {std::move(input_.pipeline), input_.columns}, context);
 }
 
 }  // namespace winnow

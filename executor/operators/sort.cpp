@@ -1,152 +1,113 @@
 #include <algorithm>
 
 #include "executor/operators/operators.h"
-#include "executor/operators/row_store.h"
+#include "executor/rows/row_order.h"
+#include "executor/rows/row_store.h"
 
 namespace winnow {
 namespace {
 
-/// Compares rows by the sort's keys, and then by a last column that numbers them as they arrived,
-/// so that the result does not depend on which thread took which morsel.
-class RowOrder {
+/// The best rows that one thread has met: at least `top` of them, and at most about twice that.
+class Leaders {
  public:
-  RowOrder(const plan::Sort& sort, std::span<const Variable> columns) {
-    for (const plan::SortKey& key : sort.keys) {
-      keys_.push_back({position_of(key.variable.id, columns), comparer_for(key.variable.type),
-                       key.descending, key.nulls_first});
-    }
-    keys_.push_back({columns.size(), comparer_for(kBigInt), false, false});
-  }
-
-  bool precedes(const Batch& left, size_t left_row, const Batch& right, size_t right_row) const {
-    for (const Key& key : keys_) {
-      const Vector& a = left.columns[key.position];
-      const Vector& b = right.columns[key.position];
-      if (const int order = key.compare(a, left_row, b, right_row); order != 0) {
-        const bool reversed =
-            a.is_null(left_row) || b.is_null(right_row) ? key.nulls_first : key.descending;
-        return (order < 0) != reversed;
-      }
-    }
-    return false;
-  }
-
- private:
-  struct Key {
-    size_t position;
-    RowComparer compare;
-    bool descending;
-    bool nulls_first;
-  };
-
-  std::vector<Key> keys_;
-};
-
-/// The rows that one thread has met. Where only the top few are wanted it keeps about twice that.
-class Run {
- public:
-  Run(std::vector<Type> types, const RowOrder& order, std::optional<uint64_t> top,
-      const ExecutionContext& context)
-      : types_(std::move(types)),
+  Leaders(std::span<const Type> types, const RowOrder& order, uint64_t top, TimeCutOff* cut_off,
+          const ExecutionContext& context)
+      : types_(types),
         order_(order),
         top_(top),
+        cut_off_(cut_off),
         context_(context),
-        store_(types_, context.memory),
-        sorted_memory_(context.memory) {}
+        store_(types, context.memory) {}
 
   void add(const Batch& batch) {
     Selection rows = select_all(batch.row_count);
-    if (cut_off_) {
-      keep_rows(rows, [&](uint32_t row) { return order_.precedes(batch, row, *cut_off_, 0); });
+    if (last_wanted_) {
+      order_.keep_before(batch, *last_wanted_, rows);
     }
     store_.append(batch.columns, rows);
-    if (top_ && store_.size() / 2 > std::max<uint64_t>(*top_, kBatchRows / 2)) {
+    if (top_ > 0 && (last_wanted_ ? store_.size() / 2 : store_.size()) >= top_) {
       discard_all_but_top();
     }
   }
 
-  /// After it, rows() and sorted() are valid until the next add.
-  void sort() {
-    rows_ = store_.view();
-    sorted_memory_.resize(rows_.row_count * sizeof(uint32_t));
-    sorted_ = select_all(rows_.row_count);
-
-    constexpr size_t kComparisonsBetweenChecks = size_t{1} << 16;
-    size_t comparisons = 0;
-    std::ranges::sort(sorted_, [&](uint32_t left, uint32_t right) {
-      if (++comparisons % kComparisonsBetweenChecks == 0) {
-        context_.check_interruption();
-      }
-      return order_.precedes(rows_, left, rows_, right);
-    });
-    sorted_.resize(std::min<uint64_t>(sorted_.size(), top_.value_or(sorted_.size())));
-  }
-
-  bool is_empty() const { return store_.size() == 0; }
-  const Batch& rows() const { return rows_; }
-  Rows sorted() const { return sorted_; }
+  Batch rows() const { return store_.view(); }
 
  private:
   void discard_all_but_top() {
-    sort();
+    const Batch all = store_.view();
+    const std::vector<uint32_t> sorted = order_.sort(all, context_);
     RowStore kept(types_, context_.memory);
-    kept.append(rows_.columns, sorted_);
+    kept.append(all.columns, Rows(sorted).first(top_));
     store_ = std::move(kept);
-    rows_ = {};
-    if (store_.size() > 0) {
-      cut_off_ = store_.view().slice(store_.size() - 1, 1);
+    last_wanted_ = store_.view().slice(top_ - 1, 1);
+
+    // Another thread may know a better cut-off, but any is safe.
+    const RowOrder::Key& key = order_.keys().front();
+    if (const Vector& time = last_wanted_->columns[key.position]; cut_off_ && !time.is_null(0)) {
+      const int64_t rank = TimeCutOff::rank_of(time.reader<int64_t>()[0], key.descending);
+      cut_off_->last_wanted_rank = std::min(rank, cut_off_->last_wanted_rank.load());
     }
   }
 
-  std::vector<Type> types_;
+  std::span<const Type> types_;
   const RowOrder& order_;
-  std::optional<uint64_t> top_;
+  uint64_t top_;
+  TimeCutOff* cut_off_;
   const ExecutionContext& context_;
   RowStore store_;
-  std::optional<Batch> cut_off_;  ///< One row, which any that is still of use precedes.
-  Batch rows_;
-  std::vector<uint32_t> sorted_;
-  MemoryReservation sorted_memory_;
+  std::optional<Batch> last_wanted_;  ///< One row, which any that is still of use precedes.
 };
 
-/// Each thread sorts a run, and the runs are merged as the result is read.
 class Sort final : public Source, private Sink {
  public:
-  Sort(const plan::Sort& sort, Input input, const ExecutionContext& context)
-      : input_(std::move(input)), context_(context), order_(sort, input_.columns) {
-    std::vector<Type> types;
-    types.reserve(input_.columns.size() + 1);
-    for (const Variable& column : input_.columns) {
-      types.push_back(column.type);
+  Sort(const plan::Sort& sort, Input input, std::shared_ptr<TimeCutOff> cut_off,
+       const ExecutionContext& context)
+      : top_(sort.top),
+        input_(std::move(input)),
+        cut_off_(std::move(cut_off)),
+        context_(context),
+        memory_(context.memory) {
+    for (const auto& [expression, descending, nulls_first] : sort.keys) {
+      order_.add_key({input_.add(expression), expression->type, descending, nulls_first});
     }
-    types.push_back(kBigInt);
-    for (size_t lane = 0; lane < context.pool.parallelism(); ++lane) {
-      runs_.push_back(std::make_unique<Run>(types, order_, sort.top, context));
-    }
+    types_ = input_.types();
   }
 
   Work start() override {
-    input_.pipeline.run(*this, context_);
-    std::erase_if(runs_, [](const auto& run) { return run->is_empty(); });
-    context_.pool.parallel_for(runs_.size(),
-                               [this](size_t run, size_t /*lane*/) { runs_[run]->sort(); });
-    for (const auto& run : runs_) {
-      if (!run->sorted().empty()) {
-        cursors_.push_back({&run->rows(), run->sorted()});
-      }
+    const Pipeline pipeline = input_.take_pipeline(context_);
+    if (top_) {
+      rows_ = find_leaders(pipeline);
+    } else {
+      CollectedRows all = collect_rows(pipeline, types_, context_);
+      rows_ = std::move(all.batch);
+      memory_ = std::move(all.memory);
     }
-    return {.morsel_count = 1, .is_small = true};
+    sorted_ = order_.sort(rows_, context_);
+    sorted_.resize(std::min<uint64_t>(sorted_.size(), top_.value_or(UINT64_MAX)));
+    rows_.columns.resize(input_.original_width());
+    return work_in_batches(sorted_.size(), context_);
   }
 
-  MorselReader open(size_t /*morsel*/) override {
-    return [this] { return merge_next(); };
+  MorselReader open(size_t morsel) override {
+    const Rows rest = Rows(sorted_).subspan(morsel * context_.batch_rows);
+    return read_once(rows_.take(rest.first(std::min(rest.size(), context_.batch_rows))));
   }
 
  private:
-  struct Cursor {
-    const Batch* rows;
-    Rows remaining;
-  };
+  /// A last key numbers the rows as they arrive, so that which of several equal rows are kept does
+  /// not depend on which thread took which morsel.
+  Batch find_leaders(const Pipeline& pipeline) {
+    order_.add_key({types_.size(), kBigInt});
+    types_.push_back(kBigInt);
+    for (size_t lane = 0; lane < context_.pool.parallelism(); ++lane) {
+      lanes_.emplace_back(types_, order_, *top_, cut_off_.get(), context_);
+    }
+    pipeline.run(*this, context_);
+
+    std::vector<Batch> pieces(lanes_.size());
+    std::ranges::transform(lanes_, pieces.begin(), &Leaders::rows);
+    return concatenate(pieces, types_);
+  }
 
   void consume(const Batch& batch, const Origin& origin) override {
     Batch numbered = batch;
@@ -154,51 +115,27 @@ class Sort final : public Source, private Sink {
                         .mutable_values<int64_t>();
     std::iota(numbers, numbers + batch.row_count,
               static_cast<int64_t>((origin.morsel << 32) + origin.first_row));
-    runs_[origin.lane]->add(numbered);
+    lanes_[origin.lane].add(numbered);
   }
 
-  std::optional<Batch> merge_next() {
-    if (cursors_.empty()) {
-      return std::nullopt;
-    }
-    std::vector<VectorBuilder> builders;
-    builders.reserve(input_.columns.size());
-    for (const Variable& column : input_.columns) {
-      builders.emplace_back(column.type);
-    }
-
-    Batch batch;
-    for (; batch.row_count < kBatchRows && !cursors_.empty(); ++batch.row_count) {
-      const auto first =
-          std::ranges::min_element(cursors_, [this](const Cursor& a, const Cursor& b) {
-            return order_.precedes(*a.rows, a.remaining.front(), *b.rows, b.remaining.front());
-          });
-      for (size_t column = 0; column < builders.size(); ++column) {
-        builders[column].append_row(first->rows->columns[column], first->remaining.front());
-      }
-      first->remaining = first->remaining.subspan(1);
-      if (first->remaining.empty()) {
-        cursors_.erase(first);
-      }
-    }
-    for (VectorBuilder& builder : builders) {
-      batch.columns.push_back(builder.finish());
-    }
-    return batch;
-  }
-
-  Input input_;
+  std::optional<uint64_t> top_;
+  Widening input_;
+  std::shared_ptr<TimeCutOff> cut_off_;
   const ExecutionContext& context_;
   RowOrder order_;
-  std::vector<std::unique_ptr<Run>> runs_;
-  std::vector<Cursor> cursors_;
+  std::vector<Type> types_;
+  std::deque<Leaders> lanes_;
+
+  Batch rows_;
+  MemoryReservation memory_;
+  std::vector<uint32_t> sorted_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_sort(const plan::Sort& sort, Input input,
-                                  const ExecutionContext& context) {
-  return std::make_unique<Sort>(sort, std::move(input), context);
+Pipeline make_sort(const plan::Sort& sort, Input input, std::shared_ptr<TimeCutOff> cut_off,
+                   const ExecutionContext& context) {
+  return Pipeline(std::make_unique<Sort>(sort, std::move(input), std::move(cut_off), context));
 }
 
 }  // namespace winnow

@@ -4,14 +4,16 @@
 #include <set>
 #include <utility>
 
-#include "executor/operators/operators.h"
 #include "functions/expression/evaluator.h"
+#include "planner/rules/optimizer.h"
 #include "storage/partition/block_reader.h"
 
 namespace winnow {
 namespace {
 
 constexpr size_t kBlocksPerMorsel = 16;
+/// A scan in order of time hopes to stop after its first few morsels.
+constexpr size_t kBlocksPerOrderedMorsel = 2;
 
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
@@ -97,8 +99,30 @@ class TableScan::Reader {
   size_t next_ = 0;
 };
 
-TableScan::TableScan(const plan::Scan& scan, const ExecutionContext& context)
-    : scan_(scan), context_(context) {
+void ScanTally::add(const FunnelCounters& counters) {
+  const std::lock_guard lock(mutex_);
+  counters_ += counters;
+}
+
+FunnelCounters ScanTally::total() const {
+  const std::lock_guard lock(mutex_);
+  FunnelCounters funnel = counters_;
+  funnel.partitions_not_needed = funnel.partitions_total - funnel.partitions_pruned_by_range -
+                                 funnel.partitions_pruned_by_bloom -
+                                 funnel.partitions_pruned_by_index - funnel.partitions_read;
+  return funnel;
+}
+
+TableScan::TableScan(const plan::Scan& scan, ScanTally& tally, std::shared_ptr<TimeCutOff> cut_off,
+                     const ExecutionContext& context)
+    : scan_(scan),
+      tally_(tally),
+      cut_off_(scan.time_order ? std::move(cut_off) : nullptr),
+      context_(context) {
+  tally.add({.partitions_total = scan.table->partitions.size()});
+}
+
+void TableScan::lay_out(const plan::Scan& scan) {
   std::set<uint32_t> filtered;
   for (const ExpressionPointer& filter : scan.filters) {
     for_each_column(*filter, [&](uint32_t variable) { filtered.insert(variable); });
@@ -126,21 +150,52 @@ TableScan::TableScan(const plan::Scan& scan, const ExecutionContext& context)
 }
 
 Source::Work TableScan::start() {
-  prune();
+  std::optional<plan::Scan> completed;
+  if (scan_.awaits_subqueries && scan_.table->partitions.size() > 0) {
+    completed = complete_scan(scan_, context_.functions);
+  }
+  const plan::Scan& scan = completed ? *completed : scan_;
+  lay_out(scan);
+  prune(scan.condition);
+
+  const size_t morsel_blocks = cut_off_ ? kBlocksPerOrderedMorsel : kBlocksPerMorsel;
   size_t block_count = 0;
   for (size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
     block_count += candidates_[candidate].blocks.size();
     for (Rows rest = candidates_[candidate].blocks; !rest.empty();) {
-      morsels_.push_back({candidate, rest.first(std::min(rest.size(), kBlocksPerMorsel))});
+      morsels_.push_back({candidate, rest.first(std::min(rest.size(), morsel_blocks))});
       rest = rest.subspan(morsels_.back().blocks.size());
     }
+  }
+  if (cut_off_) {
+    for (Morsel& morsel : morsels_) {
+      morsel.best_rank = best_rank_in(morsel);
+    }
+    std::ranges::stable_sort(morsels_, {}, &Morsel::best_rank);
   }
   return {morsels_.size(), block_count <= kSmallScanBlocks};
 }
 
-void TableScan::prune() {
+int64_t TableScan::best_rank_in(const Morsel& morsel) const {
+  const Manifest& manifest = candidates_[morsel.candidate].partition->manifest();
+  const auto& [time, descending, nulls_first] = *scan_.time_order;
+  const ColumnId id = *scan_.table->schema->time_column;
+  const StoredColumn* stored = manifest.time_column == id ? manifest.find_column(id) : nullptr;
+  if (!stored || stored->type != time->type || (nulls_first && stored->null_count > 0)) {
+    return INT64_MIN;
+  }
+  int64_t best = INT64_MAX;
+  for (const uint32_t block : morsel.blocks) {
+    if (const auto [first, last] = manifest.block_times[block]; first <= last) {
+      best = std::min(best, TimeCutOff::rank_of(descending ? last : first, descending));
+    }
+  }
+  return best;
+}
+
+void TableScan::prune(const PruningCondition& condition) {
   const PartitionList& partitions = scan_.table->partitions;
-  const Funnel funnel(scan_.condition, context_.use_partition_filters);
+  const Funnel funnel(condition, context_.use_partition_filters);
   const size_t slice_size = kProbesPerSlice / (funnel.key_count() + 1) + 1;
 
   struct Slice {
@@ -155,15 +210,17 @@ void TableScan::prune() {
         partitions, first, std::min(first + slice_size, partitions.size()), slices[index].counters);
   });
 
-  const std::lock_guard lock(mutex_);
   for (Slice& slice : slices) {
     std::ranges::move(slice.candidates, std::back_inserter(candidates_));
-    counters_ += slice.counters;
+    tally_.add(slice.counters);
   }
   progress_.resize(candidates_.size());
 }
 
 MorselReader TableScan::open(size_t morsel) {
+  if (cut_off_ && morsels_[morsel].best_rank > cut_off_->last_wanted_rank) {
+    return read_once({});
+  }
   context_.check_interruption();
   return [reader = std::make_shared<Reader>(*this, morsels_[morsel])] { return reader->next(); };
 }
@@ -175,18 +232,7 @@ void TableScan::count(size_t candidate, bool Progress::* step, FunnelCounters co
     counters.partitions_read = step == &Progress::filtered ? 1 : 0;
     counters.data_bytes_read += dictionary_bytes;
   }
-  counters_ += counters;
-}
-
-ScanStatistics TableScan::statistics() const {
-  const std::lock_guard lock(mutex_);
-  ScanStatistics statistics{scan_.table->schema->name, counters_};
-  FunnelCounters& funnel = statistics.funnel;
-  funnel.partitions_total = scan_.table->partitions.size();
-  funnel.partitions_not_needed = funnel.partitions_total - funnel.partitions_pruned_by_range -
-                                 funnel.partitions_pruned_by_bloom -
-                                 funnel.partitions_pruned_by_index - funnel.partitions_read;
-  return statistics;
+  tally_.add(counters);
 }
 
 }  // namespace winnow

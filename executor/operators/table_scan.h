@@ -3,12 +3,22 @@
 #include <mutex>
 #include <vector>
 
-#include "executor/pipeline.h"
-#include "executor/statistics.h"
+#include "executor/operators/operators.h"
 #include "planner/plan.h"
 #include "storage/pruning/funnel.h"
 
 namespace winnow {
+
+/// What all the runs of one scan of a plan have done. Thread-safe.
+class ScanTally {
+ public:
+  void add(const FunnelCounters& counters);
+  FunnelCounters total() const;
+
+ private:
+  mutable std::mutex mutex_;
+  FunnelCounters counters_;
+};
 
 /// Reads a table. When it starts it runs the funnel's first three steps, which leave it a list of
 /// blocks. Each morsel then takes some through the last two:
@@ -17,12 +27,12 @@ namespace winnow {
 ///   5. read the other columns of the blocks that have any, and decode just those rows.
 class TableScan final : public Source {
  public:
-  TableScan(const plan::Scan& scan, const ExecutionContext& context);
+  /// `cut_off` is for a scan with a time order.
+  TableScan(const plan::Scan& scan, ScanTally& tally, std::shared_ptr<TimeCutOff> cut_off,
+            const ExecutionContext& context);
 
   Work start() override;
   MorselReader open(size_t morsel) override;
-
-  ScanStatistics statistics() const;
 
  private:
   class Reader;
@@ -41,6 +51,7 @@ class TableScan final : public Source {
   struct Morsel {
     size_t candidate;
     Rows blocks;
+    int64_t best_rank = INT64_MIN;  ///< Of its rows in the time order.
   };
 
   /// Whether each step has read from a partition yet, so that some things count only once.
@@ -49,12 +60,16 @@ class TableScan final : public Source {
     bool fetched = false;
   };
 
-  void prune();
+  void lay_out(const plan::Scan& scan);
+  void prune(const PruningCondition& condition);
+  int64_t best_rank_in(const Morsel& morsel) const;
   /// Adds what one step of one morsel has read.
   void count(size_t candidate, bool Progress::* step, FunnelCounters counters,
              size_t dictionary_bytes);
 
   const plan::Scan& scan_;
+  ScanTally& tally_;
+  std::shared_ptr<TimeCutOff> cut_off_;
   const ExecutionContext& context_;
   std::vector<ColumnSchema> filter_columns_;
   std::vector<ColumnSchema> other_columns_;
@@ -64,10 +79,8 @@ class TableScan final : public Source {
   std::vector<Candidate> candidates_;
   std::vector<Morsel> morsels_;
 
-  mutable std::mutex mutex_;
-  // Both guarded by mutex_.
-  std::vector<Progress> progress_;
-  FunnelCounters counters_;
+  std::mutex mutex_;
+  std::vector<Progress> progress_;  ///< Guarded by mutex_.
 };
 
 }  // namespace winnow

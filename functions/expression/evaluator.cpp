@@ -107,6 +107,9 @@ class Evaluator {
       case Kind::kAny:
       case Kind::kAll:
         return evaluate_quantified(expression, rows);
+      case Kind::kSubquery:
+        return rows.empty() ? Vector::flat(expression.type, size_)
+                            : Vector::constant(context_.subquery_value(expression.number), size_);
       case Kind::kParameter:
         break;
     }

@@ -16,7 +16,9 @@ std::shared_ptr<Expression> make_node(Kind kind, Type type, Expressions argument
   node->function = function;
   node->reads_columns = kind == Kind::kColumn;
   node->is_volatile = function != nullptr && function->is_volatile;
+  node->has_subquery = kind == Kind::kSubquery;
   for (const ExpressionPointer& argument : node->arguments) {
+    node->has_subquery = node->has_subquery || argument->has_subquery;
     node->node_count += argument->node_count;
     node->reads_columns = node->reads_columns || argument->reads_columns;
     node->is_volatile = node->is_volatile || argument->is_volatile;
@@ -42,6 +44,12 @@ ExpressionPointer make_column(const Variable& variable) {
 ExpressionPointer make_parameter(uint32_t number, Type type) {
   auto node = make_node(Kind::kParameter, type);
   node->number = number;
+  return node;
+}
+
+ExpressionPointer make_subquery(uint32_t subplan, Type type) {
+  auto node = make_node(Kind::kSubquery, type);
+  node->number = subplan;
   return node;
 }
 

@@ -38,7 +38,8 @@ struct Expression {
     kArray,
     kAny,  ///< `function`, between the first argument and each element of the second.
     kAll,
-    kInSet,  ///< The argument is in `set`: what = ANY of a constant array becomes.
+    kInSet,     ///< The argument is in `set`: what = ANY of a constant array becomes.
+    kSubquery,  ///< The one value of the plan's subplan `number`, which is the same for all rows.
   };
 
   Kind kind = Kind::kConstant;
@@ -54,6 +55,7 @@ struct Expression {
   size_t node_count = 1;
   bool reads_columns = false;
   bool is_volatile = false;
+  bool has_subquery = false;
 
   bool calls(std::string_view function_name) const {
     return kind == Kind::kCall && function->name == function_name;
@@ -63,6 +65,7 @@ struct Expression {
 ExpressionPointer make_constant(Value value);
 ExpressionPointer make_column(const Variable& variable);
 ExpressionPointer make_parameter(uint32_t number, Type type);
+ExpressionPointer make_subquery(uint32_t subplan, Type type);
 /// `function` is for the kinds that have one.
 ExpressionPointer make_expression(Expression::Kind kind, Type type, Expressions arguments,
                                   const Function* function = nullptr);

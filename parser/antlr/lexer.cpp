@@ -4,6 +4,8 @@
 #include <SqlParser.h>
 
 #include "core/error.h"
+#include "core/limits.h"
+#include "parser/antlr/nodes.h"
 #include "parser/literals.h"
 
 namespace winnow {
@@ -83,6 +85,11 @@ class Lexer final : private StreamOwner, public SqlLexer {
     }
     const std::string_view spelling = source_.text_of(*next);
     after_bracket_ = spelling == "(" || spelling == "[";
+    // The parser may look ahead to a closing bracket before it enters any rule.
+    open_brackets_ += (after_bracket_ ? 1 : 0) - (spelling == ")" || spelling == "]" ? 1 : 0);
+    if (std::cmp_greater(open_brackets_, limits::kMaxExpressionDepth)) {
+      nodes::throw_too_deep(next->getStartIndex());
+    }
     return next;
   }
 
@@ -102,6 +109,7 @@ class Lexer final : private StreamOwner, public SqlLexer {
 
   SourceText& source_;
   bool after_bracket_ = false;
+  int open_brackets_ = 0;
 };
 
 }  // namespace

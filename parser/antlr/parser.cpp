@@ -4,7 +4,8 @@
 #include "core/limits.h"
 #include "core/text.h"
 #include "core/types/number.h"
-#include "parser/antlr/expression_builder.h"
+#include "parser/antlr/nodes.h"
+#include "parser/antlr/query_builder.h"
 #include "parser/literals.h"
 #include "parser/refusals.h"
 
@@ -13,13 +14,13 @@ namespace {
 
 class StatementBuilder {
  public:
-  explicit StatementBuilder(SourceText& source) : parts_(source) {}
+  explicit StatementBuilder(SourceText& source) : parts_(source), queries_(parts_) {}
 
   ast::Statement build(Grammar::StatementContext& tree) {
     auto& body = dynamic_cast<antlr4::ParserRuleContext&>(*tree.children.front());
     switch (body.getRuleIndex()) {
-      case Grammar::RuleSelect:
-        return {build(*tree.select())};
+      case Grammar::RuleAnyQuery:
+        return {queries_.build(*tree.anyQuery())};
       case Grammar::RuleExplain:
         return {build(*tree.explain())};
       case Grammar::RuleInsert:
@@ -42,8 +43,8 @@ class StatementBuilder {
       case Grammar::RuleRollback:
         return {ast::Rollback{}};
       case Grammar::RuleDeallocate: {
-        const auto name = optional_name(tree.deallocate()->identifier());
-        return {ast::Deallocate{name ? std::optional(name->text) : std::nullopt}};
+        const auto* name = tree.deallocate()->identifier();
+        return {ast::Deallocate{name ? std::optional(parts_.name_of(*name).text) : std::nullopt}};
       }
       default:
         WINNOW_UNREACHABLE();
@@ -51,41 +52,11 @@ class StatementBuilder {
   }
 
  private:
-  ast::Select build(Grammar::SelectContext& tree) {
-    ast::Select select;
-    select.distinct = tree.DISTINCT() != nullptr;
-    for (Grammar::SelectItemContext* item : tree.selectItem()) {
-      select.items.push_back({optional_expression(item->expression()),
-                              optional_name(item->identifier(), item->label(), item->bareLabel()),
-                              item->start->getStartIndex()});
-    }
-    if (Grammar::FromItemContext* second = tree.fromItem(1)) {
-      throw not_supported("a join").at(second->start->getStartIndex());
-    }
-    if (Grammar::FromItemContext* from = tree.fromItem(0)) {
-      select.from = {parts_.build(*from->qualifiedName()),
-                     optional_name(from->identifier(), from->bareLabel())};
-    }
-    select.where = optional_expression(tree.where);
-    if (tree.groupBy) {
-      select.group_by = parts_.build(*tree.groupBy);
-    }
-    select.having = optional_expression(tree.having);
-    for (Grammar::SortKeyContext* key : tree.sortKey()) {
-      const bool descending = key->DESC() != nullptr;
-      select.order_by.push_back({parts_.build(*key->expression()), descending,
-                                 key->NULLS() ? key->FIRST() != nullptr : descending});
-    }
-    select.limit = optional_expression(tree.limit() ? tree.limit()->expression() : nullptr);
-    select.offset = optional_expression(tree.offset() ? tree.offset()->expression() : nullptr);
-    return select;
-  }
-
   ast::Explain build(Grammar::ExplainContext& tree) {
     if (tree.insert()) {
       throw not_supported("EXPLAIN of an INSERT").at(tree.insert()->start->getStartIndex());
     }
-    ast::Explain explain{build(*tree.select()), tree.ANALYZE() != nullptr};
+    ast::Explain explain{queries_.build(*tree.query()), tree.ANALYZE() != nullptr};
     for (Grammar::ExplainOptionContext* option : tree.explainOption()) {
       const ast::Name name = parts_.name_of(*option->label());
       const std::string value = option->optionValue() ? build(*option->optionValue()) : "on";
@@ -100,12 +71,11 @@ class StatementBuilder {
   }
 
   ast::Insert build(Grammar::InsertContext& tree) {
-    ast::Insert insert{parts_.build(*tree.qualifiedName()), {}, {}};
-    for (const Grammar::IdentifierContext* column : tree.identifier()) {
-      insert.columns.push_back(parts_.name_of(*column));
-    }
-    for (Grammar::RowContext* row : tree.row()) {
-      insert.rows.push_back(parts_.build(*row->expressions()));
+    ast::Insert insert{parts_.build(*tree.qualifiedName()), parts_.build_names(tree.names()), {}};
+    if (tree.anyQuery()) {
+      insert.rows = queries_.build(*tree.anyQuery());
+    } else {
+      insert.rows.body.emplace<ast::Values>().rows.emplace_back();
     }
     return insert;
   }
@@ -187,22 +157,8 @@ class StatementBuilder {
     return name;
   }
 
-  std::optional<ast::Expression> optional_expression(Grammar::ExpressionContext* tree) {
-    return tree ? std::optional(parts_.build(*tree)) : std::nullopt;
-  }
-
-  /// The name in whichever of the alternatives is there.
-  template <typename... Contexts>
-  std::optional<ast::Name> optional_name(const Contexts*... alternatives) const {
-    for (const auto* tree : {static_cast<const antlr4::ParserRuleContext*>(alternatives)...}) {
-      if (tree) {
-        return parts_.name_of(*tree);
-      }
-    }
-    return std::nullopt;
-  }
-
   ExpressionBuilder parts_;
+  QueryBuilder queries_;
 };
 
 /// Stops at the first error, and before nesting can exhaust the stack.
@@ -216,14 +172,14 @@ class Parser final : public Grammar {
   }
 
   void enterRule(antlr4::ParserRuleContext* context, size_t state, size_t rule) override {
-    // Every cycle in the grammar passes through one of these two, and a bracket through both.
-    if (rule == RuleNegation || rule == RuleUnary) {
+    // Every cycle in the grammar passes through one of these, and a bracket through the first two.
+    if (rule == RuleNegation || rule == RuleUnary || rule == RuleFromItem || rule == RuleAnyQuery) {
       while (!open_.empty() && open_.back()->stop) {
         open_.pop_back();
       }
       open_.push_back(context);
       if (open_.size() > 2 * limits::kMaxExpressionDepth) {
-        throw_too_deep(getCurrentToken()->getStartIndex());
+        nodes::throw_too_deep(getCurrentToken()->getStartIndex());
       }
     }
     Grammar::enterRule(context, state, rule);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "planner/plan.h"
 
 namespace winnow {
@@ -23,12 +24,23 @@ struct BindContext {
   /// While describing: as declared, and then as inferred from use.
   std::vector<Type> parameter_types;
 
-  uint32_t variable_count = 0;
+  /// Gathers the subplans, and numbers the variables. Its main query is set last.
+  Plan plan = {};
   size_t repeated_parts = 0;
 
   Variable make_variable(Type type, std::string name) {
-    return {variable_count++, type, std::move(name)};
+    return plan.make_variable(type, std::move(name));
   }
 };
+
+/// Calls `function`, and points any error that has no position yet at `offset`.
+template <typename Function>
+auto at_offset(size_t offset, Function function) {
+  try {
+    return function();
+  } catch (Error& error) {
+    throw std::move(error).at(offset);
+  }
+}
 
 }  // namespace winnow

@@ -9,12 +9,12 @@
 /// Turns statements into plans, as they were written: the optimiser improves them afterwards.
 namespace winnow {
 
-/// The plan's outputs are the result's columns, under their names.
-PlanNode bind_select(const ast::Select& select, BindContext& context);
+/// The main query's columns are the result's, under their names.
+Plan bind_select(const ast::Query& query, BindContext& context);
 
 struct BoundInsert {
   std::shared_ptr<const TableSchema> table;
-  PlanNode rows;  ///< With all the table's columns, in its order.
+  Plan rows;  ///< With all the table's columns, in its order.
 };
 
 BoundInsert bind_insert(const ast::Insert& insert, BindContext& context);

@@ -1,7 +1,7 @@
 #include "planner/binder/expression_binder.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "core/limits.h"
 #include "core/types/number.h"
@@ -13,7 +13,6 @@ namespace winnow {
 namespace {
 
 using Kind = Expression::Kind;
-using Syntax = ast::Expression::Kind;
 
 /// An integer if it fits one, else a bigint, else a numeric.
 Value read_number(std::string_view digits) {
@@ -27,25 +26,11 @@ Value read_number(std::string_view digits) {
   return Value::of(kNumeric, *decimal);
 }
 
-ExpressionPointer connect(Kind connective, Expressions operands) {
-  return operands.size() == 1 ? operands.front()
-                              : make_expression(connective, kBoolean, std::move(operands));
-}
-
 ExpressionPointer make_array(Type element_type, Expressions elements) {
   if (element_type.is_array) {
     throw not_supported("an array of more than one dimension");
   }
   return make_expression(Kind::kArray, element_type.array(), std::move(elements));
-}
-
-bool same_call(const plan::AggregateCall& left, const plan::AggregateCall& right) {
-  const auto same = [](const ExpressionPointer& a, const ExpressionPointer& b) {
-    return a && b ? same_expression(*a, *b) : a == b;
-  };
-  return left.function == right.function && left.distinct == right.distinct &&
-         same(left.filter, right.filter) &&
-         std::ranges::equal(left.arguments, right.arguments, same);
 }
 
 }  // namespace
@@ -64,6 +49,27 @@ ExpressionPointer ExpressionBinder::bind_condition(const ast::Expression& syntax
                   construct, bound->type.name());
     }
     return condition;
+  });
+}
+
+ExpressionPointer ExpressionBinder::bind_count(const ast::Expression& syntax) {
+  return at_offset(syntax.offset, [&] {
+    const ExpressionPointer bound = dispatch(syntax);
+    ExpressionPointer count = try_coerce(bound, kBigInt, CastContext::kAssignment, context_);
+    if (!count) {
+      throw Error(sqlstate::kDatatypeMismatch, "argument of {} must be type bigint, not type {}",
+                  clause_.name, bound->type.name());
+    }
+    for (const uint32_t variable : hoisted_.inputs_of(*count)) {
+      if (scope_.names.defines(variable)) {
+        throw Error(sqlstate::kInvalidColumnReference, "argument of {} must not contain variables",
+                    clause_.name);
+      }
+    }
+    if (count->reads_columns) {
+      throw not_supported(fmt::format("a column of an outer query in {}", clause_.name));
+    }
+    return count;
   });
 }
 
@@ -104,6 +110,12 @@ ExpressionPointer ExpressionBinder::dispatch(const ast::Expression& syntax) {
       return bind_case(syntax);
     case Syntax::kCall:
       return bind_call(syntax);
+    case Syntax::kSubquery:
+    case Syntax::kExists:
+    case Syntax::kArraySubquery:
+      return bind_subquery(syntax);
+    case Syntax::kRow:
+      throw not_supported("a row as a value").with_hint("Rows can be compared, but not stored.");
     case Syntax::kDefault:
       break;
   }
@@ -144,6 +156,9 @@ ExpressionPointer ExpressionBinder::bind_operator(const ast::Expression& syntax)
   if (name == "is true" || name == "is false" || name == "is unknown") {
     return call(name, {bind_condition(syntax.arguments.front(), "IS")});
   }
+  if (std::ranges::count(syntax.arguments, Syntax::kRow, &ast::Expression::kind) > 0) {
+    return bind_row_operator(syntax);
+  }
   Expressions arguments = bind_all(syntax.arguments);
 
   // A test for NULL says nothing of a parameter's type, which a later use may settle.
@@ -156,75 +171,14 @@ ExpressionPointer ExpressionBinder::bind_operator(const ast::Expression& syntax)
 
 ExpressionPointer ExpressionBinder::bind_connective(const ast::Expression& syntax) {
   const Kind kind = syntax.kind == Syntax::kAnd ? Kind::kAnd : Kind::kOr;
+  const size_t depth = branches_.size();
   Expressions operands;
   for (const ast::Expression& operand : syntax.arguments) {
     operands.push_back(bind_condition(operand, kind == Kind::kAnd ? "AND" : "OR"));
+    branches_.push_back({kind == Kind::kAnd ? "is false" : "is true", operands.back(), false});
   }
+  branches_.resize(depth);
   return connect(kind, std::move(operands));
-}
-
-ExpressionPointer ExpressionBinder::bind_between(const ast::Expression& syntax) {
-  const Expressions parts = bind_all(syntax.arguments);
-  const ExpressionPointer at_least = call(">=", {parts[0], parts[1]});
-  return connect(Kind::kAnd, {at_least, call("<=", {repeat(parts[0]), parts[2]})});
-}
-
-// As in PostgreSQL, the items that read no column become one array if they have a common type with
-// the operand, and each of the others is compared on its own.
-ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
-  const Expressions parts = bind_all(syntax.arguments);
-  const ExpressionPointer& operand = parts.front();
-  std::vector<Type> types = {operand->type};
-  for (const ExpressionPointer& item : std::span(parts).subspan(1)) {
-    if (!item->reads_columns) {
-      types.push_back(item->type);
-    }
-  }
-  const std::optional<Type> common = types.size() > 2 ? common_type(types) : std::nullopt;
-
-  Expressions alternatives;
-  Expressions elements;
-  for (size_t index = 1; index < parts.size(); ++index) {
-    at_offset(syntax.arguments[index].offset, [&] {
-      if (common && !parts[index]->reads_columns) {
-        elements.push_back(coerce(parts[index], *common, context_));
-      } else {
-        alternatives.push_back(call("=", {repeat(operand), parts[index]}));
-      }
-    });
-  }
-  if (common) {
-    const std::array pair = {*common, *common};
-    alternatives.push_back(make_expression(
-        Kind::kAny, kBoolean,
-        {coerce(operand, *common, context_), make_array(*common, std::move(elements))},
-        resolve_function("=", pair).function));
-  }
-  return connect(Kind::kOr, std::move(alternatives));
-}
-
-ExpressionPointer ExpressionBinder::bind_quantified(const ast::Expression& syntax) {
-  const Expressions parts = bind_all(syntax.arguments);
-  const Type array = parts[1]->type;
-  if (array != kUnknown && !array.is_array) {
-    throw Error(sqlstate::kWrongObjectType, "op ANY/ALL (array) requires array on right side");
-  }
-  const std::array pair = {parts[0]->type, array.element()};
-  const Signature function = resolve_function(syntax.text, pair);
-  if (function.result != kBoolean) {
-    throw Error(sqlstate::kWrongObjectType,
-                "op ANY/ALL (array) requires operator to yield boolean");
-  }
-  Expressions arguments = {coerce(parts[0], function.parameters[0], context_),
-                           coerce(parts[1], function.parameters[1].array(), context_)};
-
-  // NOT IN by another name, which gains a hash set from being written so.
-  if (syntax.kind == Syntax::kAll && syntax.text == "<>") {
-    return call("not", {make_expression(Kind::kAny, kBoolean, std::move(arguments),
-                                        resolve_function("=", function.parameters).function)});
-  }
-  return make_expression(syntax.kind == Syntax::kAny ? Kind::kAny : Kind::kAll, kBoolean,
-                         std::move(arguments), function.function);
 }
 
 ExpressionPointer ExpressionBinder::bind_cast(const ast::Expression& syntax) {
@@ -263,15 +217,25 @@ ExpressionPointer ExpressionBinder::bind_case(const ast::Expression& syntax) {
     parts = parts.subspan(1);
   }
 
+  const size_t depth = branches_.size();
+  const bool allowed_sets = std::exchange(clause_.allows_sets, false);
   Expressions conditions;
   Expressions results;
   for (; parts.size() > 1; parts = parts.subspan(2)) {
     conditions.push_back(operand ? call("=", {repeat(operand), bind(parts[0])})
                                  : bind_condition(parts[0], "CASE/WHEN"));
+    branches_.push_back({"is true", conditions.back(), true});
     results.push_back(bind(parts[1]));
+    branches_.back().outcome = false;
   }
   results.push_back(bind(parts.front()));
+  branches_.resize(depth);
+  clause_.allows_sets = allowed_sets;
+
+  // PostgreSQL asks the ELSE first, which decides between types that cast either way.
+  std::ranges::rotate(results, results.end() - 1);
   const Type type = unify(results, "CASE", context_);
+  std::ranges::rotate(results, results.begin() + 1);
 
   Expressions arms;
   for (size_t arm = 0; arm < conditions.size(); ++arm) {
@@ -279,75 +243,6 @@ ExpressionPointer ExpressionBinder::bind_case(const ast::Expression& syntax) {
   }
   arms.push_back(results.back());
   return make_expression(Kind::kCase, type, std::move(arms));
-}
-
-ExpressionPointer ExpressionBinder::bind_call(const ast::Expression& syntax) {
-  const std::string& name = syntax.name.back().text;
-  if (syntax.name.size() > 2 || (syntax.name.size() == 2 && syntax.name[0].text != "pg_catalog")) {
-    throw Error(sqlstate::kUndefinedFunction, "there are no functions in schema {}",
-                quote_for_message(syntax.name.front().text));
-  }
-  if (const auto found = find_functions(name); !found.empty() && found.front().is_aggregate()) {
-    return bind_aggregate(syntax);
-  }
-  if (syntax.star || syntax.distinct || syntax.filtered) {
-    throw find_functions(name).empty()
-        ? not_supported("the aggregate " + quote_for_message(name))
-        : Error(sqlstate::kWrongObjectType, "{} is not an aggregate function", name);
-  }
-
-  Expressions arguments = bind_all(syntax.arguments);
-  if (name == "coalesce" && !arguments.empty()) {
-    const Type type = unify(arguments, "COALESCE", context_);
-    return make_expression(Kind::kCoalesce, type, std::move(arguments));
-  }
-  if (name == "nullif" && arguments.size() == 2) {
-    const ExpressionPointer equal = call("=", arguments, syntax.arguments);
-    // PostgreSQL compares two kinds of integer, or of time, without casting either.
-    const Type first = arguments[0]->type;
-    const bool keeps_type =
-        first.is_time() || (first.is_integer() && equal->arguments[0]->type.is_integer());
-    const ExpressionPointer value = repeat(keeps_type ? arguments[0] : equal->arguments[0]);
-    return make_expression(Kind::kCase, value->type,
-                           {equal, make_constant(Value(value->type)), value});
-  }
-  return call(name, std::move(arguments), syntax.arguments);
-}
-
-ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax) {
-  if (!aggregates_) {
-    throw Error(sqlstate::kGroupingError, "aggregate functions are not allowed in {}", clause_);
-  }
-  context_.functions.check_interruption();
-  const std::string& name = syntax.name.back().text;
-  const auto written =
-      std::span(syntax.arguments).first(syntax.arguments.size() - (syntax.filtered ? 1 : 0));
-
-  ExpressionBinder inner(context_, scope_, "the arguments of an aggregate");
-  plan::AggregateCall aggregate;
-  aggregate.arguments = inner.bind_all(written);
-  const Signature signature = resolve(name, aggregate.arguments, written);
-  aggregate.function = signature.function;
-  aggregate.distinct = syntax.distinct;
-  if (written.empty() && !syntax.star) {
-    throw Error(sqlstate::kWrongObjectType,
-                "{}(*) must be used to call a parameterless aggregate function", name);
-  }
-  if (syntax.filtered) {
-    aggregate.filter = inner.bind_condition(syntax.arguments.back(), "FILTER");
-  }
-
-  for (const plan::AggregateCall& earlier : *aggregates_) {
-    if (same_call(earlier, aggregate)) {
-      return make_column(earlier.variable);
-    }
-  }
-  if (aggregates_->size() == limits::kMaxResultColumns) {
-    throw Error(sqlstate::kTooManyColumns, "a query can have at most {} aggregates",
-                limits::kMaxResultColumns);
-  }
-  aggregate.variable = context_.make_variable(signature.result, name);
-  return make_column(aggregates_->emplace_back(std::move(aggregate)).variable);
 }
 
 ExpressionPointer ExpressionBinder::repeat(const ExpressionPointer& operand) {

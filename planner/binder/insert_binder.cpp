@@ -2,100 +2,134 @@
 
 #include "planner/binder/binder.h"
 #include "planner/binder/expression_binder.h"
+#include "planner/binder/names.h"
+#include "planner/binder/query_binder.h"
 #include "planner/binder/type_names.h"
 
 namespace winnow {
 namespace {
 
-/// Where in the table each value of a row goes.
-std::vector<size_t> find_targets(const ast::Insert& insert, const std::vector<Variable>& columns) {
-  std::vector<size_t> targets;
-  for (const ast::Name& name : insert.columns) {
-    const std::optional<size_t> position = find_column(name, columns);
-    if (!position) {
-      throw Error(sqlstate::kUndefinedColumn, "column {} of relation {} does not exist",
-                  quote_for_message(name.text), quote_for_message(insert.table.back().text))
-          .at(name.offset);
+class InsertBinder {
+ public:
+  InsertBinder(const ast::Insert& insert, BindContext& context)
+      : insert_(insert),
+        context_(context),
+        table_(resolve_table(insert.table, context.snapshot)->schema) {
+    for (const ColumnSchema& column : table_->columns) {
+      columns_.push_back(context.make_variable(column.type, column.name));
+      whole_rows_.columns.push_back({columns_.back(), default_of(column)});
     }
-    if (std::ranges::count(targets, *position) > 0) {
-      throw Error(sqlstate::kDuplicateColumn, "column {} specified more than once",
-                  quote_for_message(name.text))
-          .at(name.offset);
+  }
+
+  BoundInsert bind() {
+    const auto* values = std::get_if<ast::Values>(&insert_.rows.body);
+    PlanNode rows = values && insert_.rows.is_bare() ? bind_values(*values) : bind_selected();
+    rows.wrap(std::move(whole_rows_));
+    context_.plan.main = {std::move(rows), columns_};
+    return {table_, std::move(context_.plan)};
+  }
+
+ private:
+  /// Each value is coerced on its own, so those of a column need have no common type.
+  PlanNode bind_values(const ast::Values& values) {
+    const std::vector<size_t> targets = find_targets(values.rows.front().size());
+    std::vector<Variable> given;
+    for (const size_t target : targets) {
+      given.push_back(columns_[target]);
+      whole_rows_.columns[target].expression = make_column(columns_[target]);
     }
-    targets.push_back(*position);
-  }
 
-  const std::vector<ast::Expression>& row = insert.rows.front();
-  while (insert.columns.empty() && targets.size() < std::min(row.size(), columns.size())) {
-    targets.push_back(targets.size());
-  }
-  if (row.size() > targets.size()) {
-    throw Error(sqlstate::kSyntaxError, "INSERT has more expressions than target columns")
-        .at(row[targets.size()].offset);
-  }
-  if (row.size() < targets.size()) {
-    throw Error(sqlstate::kSyntaxError, "INSERT has more target columns than expressions")
-        .at(insert.columns[row.size()].offset);
-  }
-  return targets;
-}
-
-ExpressionPointer default_of(const Variable& column) {
-  return make_constant(Value(column.type));
-}
-
-ExpressionPointer bind_value(const ast::Expression& syntax, const ColumnSchema& column,
-                             BindContext& context) {
-  if (syntax.kind == ast::Expression::Kind::kDefault) {
-    return make_constant(Value(column.type));
-  }
-  return at_offset(syntax.offset, [&] {
     const Scope no_columns;
-    const ExpressionPointer bound = ExpressionBinder(context, no_columns, "VALUES").bind(syntax);
-    ExpressionPointer value =
-        try_convert(bound, {column.type, column.modifier}, CastContext::kAssignment, context);
-    if (!value) {
+    Hoisted hoisted;
+    ExpressionBinder binder(context_, no_columns, hoisted, {"VALUES"});
+    std::vector<Expressions> rows;
+    for (const std::vector<ast::Expression>& written : values.rows) {
+      context_.functions.check_interruption();
+      if (written.size() != targets.size()) {
+        throw Error(sqlstate::kSyntaxError, "VALUES lists must all be the same length")
+            .at(written.front().offset);
+      }
+      Expressions& row = rows.emplace_back(written.size());
+      for (size_t index = 0; index < written.size(); ++index) {
+        const ColumnSchema& column = table_->columns[targets[index]];
+        row[index] = at_offset(written[index].offset, [&] {
+          return written[index].kind == ast::Expression::Kind::kDefault
+                     ? default_of(column)
+                     : assign(binder.bind(written[index]), column);
+        });
+      }
+    }
+    return make_rows(std::move(given), std::move(rows), hoisted);
+  }
+
+  PlanNode bind_selected() {
+    OpenQuery query = bind_query(insert_.rows, nullptr, context_);
+    const std::vector<size_t> targets = find_targets(query.columns.size());
+    for (size_t index = 0; index < targets.size(); ++index) {
+      whole_rows_.columns[targets[index]].expression = at_offset(insert_.rows.offset, [&] {
+        return assign(query.column(index), table_->columns[targets[index]]);
+      });
+    }
+    return std::move(query.root);
+  }
+
+  /// Where in the table each of `count` values goes.
+  std::vector<size_t> find_targets(size_t count) const {
+    std::vector<size_t> targets;
+    for (const ast::Name& name : insert_.columns) {
+      const std::optional<size_t> position = find_column(name, columns_);
+      if (!position) {
+        throw Error(sqlstate::kUndefinedColumn, "column {} of relation {} does not exist",
+                    quote_for_message(name.text), quote_for_message(table_->name))
+            .at(name.offset);
+      }
+      if (std::ranges::count(targets, *position) > 0) {
+        throw Error(sqlstate::kDuplicateColumn, "column {} specified more than once",
+                    quote_for_message(name.text))
+            .at(name.offset);
+      }
+      targets.push_back(*position);
+    }
+
+    while (insert_.columns.empty() && targets.size() < std::min(count, columns_.size())) {
+      targets.push_back(targets.size());
+    }
+    if (count > targets.size()) {
+      throw Error(sqlstate::kSyntaxError, "INSERT has more expressions than target columns")
+          .at(insert_.rows.offset);
+    }
+    if (count < targets.size()) {
+      throw Error(sqlstate::kSyntaxError, "INSERT has more target columns than expressions")
+          .at(insert_.columns[count].offset);
+    }
+    return targets;
+  }
+
+  static ExpressionPointer default_of(const ColumnSchema& column) { return make_null(column.type); }
+
+  ExpressionPointer assign(const ExpressionPointer& value, const ColumnSchema& column) {
+    ExpressionPointer converted =
+        try_convert(value, {column.type, column.modifier}, CastContext::kAssignment, context_);
+    if (!converted) {
       throw Error(sqlstate::kDatatypeMismatch,
                   "column {} is of type {} but expression is of type {}",
-                  quote_for_message(column.name), column.type.name(), bound->type.name())
+                  quote_for_message(column.name), column.type.name(), value->type.name())
           .with_hint("You will need to rewrite or cast the expression.");
     }
-    return value;
-  });
-}
+    return converted;
+  }
+
+  const ast::Insert& insert_;
+  BindContext& context_;
+  std::shared_ptr<const TableSchema> table_;
+  std::vector<Variable> columns_;
+  plan::Project whole_rows_;
+};
 
 }  // namespace
 
 BoundInsert bind_insert(const ast::Insert& insert, BindContext& context) {
-  const auto table = resolve_table(insert.table, context.snapshot)->schema;
-  std::vector<Variable> columns;
-  plan::Project whole_rows;
-  for (const ColumnSchema& column : table->columns) {
-    columns.push_back(context.make_variable(column.type, column.name));
-    whole_rows.columns.push_back({columns.back(), default_of(columns.back())});
-  }
-
-  plan::Values values;
-  const std::vector<size_t> targets = find_targets(insert, columns);
-  for (const size_t target : targets) {
-    values.columns.push_back(columns[target]);
-    whole_rows.columns[target].expression = make_column(columns[target]);
-  }
-  for (const std::vector<ast::Expression>& written : insert.rows) {
-    context.functions.check_interruption();
-    if (written.size() != values.columns.size()) {
-      throw Error(sqlstate::kSyntaxError, "VALUES lists must all be the same length")
-          .at(written.front().offset);
-    }
-    Expressions& row = values.rows.emplace_back(written.size());
-    for (size_t index = 0; index < written.size(); ++index) {
-      row[index] = bind_value(written[index], table->columns[targets[index]], context);
-    }
-  }
-
-  PlanNode rows{std::move(values), {}};
-  rows.wrap(std::move(whole_rows));
-  return {table, std::move(rows)};
+  return InsertBinder(insert, context).bind();
 }
 
 }  // namespace winnow

@@ -3,10 +3,10 @@
 
 #include "core/limits.h"
 #include "core/types/number.h"
-#include "functions/expression/evaluator.h"
-#include "planner/binder/binder.h"
 #include "planner/binder/coercion.h"
 #include "planner/binder/expression_binder.h"
+#include "planner/binder/grouping.h"
+#include "planner/binder/query_binder.h"
 #include "planner/binder/type_names.h"
 
 namespace winnow {
@@ -14,132 +14,150 @@ namespace {
 
 using Syntax = ast::Expression::Kind;
 
+std::string default_label(const ast::Expression& syntax, const Scope& scope);
+
+std::string label_of_subquery(const ast::Query& query) {
+  if (const auto* operation = std::get_if<ast::SetOperation>(&query.body)) {
+    return label_of_subquery(operation->operands.front());
+  }
+  const auto* select = std::get_if<ast::Select>(&query.body);
+  if (!select) {
+    return "column1";
+  }
+  const ast::SelectItem& item = select->items.front();
+  if (!item.expression) {
+    return "?column?";
+  }
+  return item.label ? item.label->text : default_label(*item.expression, {});
+}
+
 /// The name that PostgreSQL gives a column without an alias.
 std::string default_label(const ast::Expression& syntax, const Scope& scope) {
   const ast::Expression* inner = &syntax;
   while (inner->kind == Syntax::kCast || inner->kind == Syntax::kCase ||
-         inner->kind == Syntax::kSimpleCase) {
-    inner = &inner->arguments.back();
+         inner->kind == Syntax::kSimpleCase ||
+         (inner->kind == Syntax::kOperator && inner->text.starts_with('['))) {
+    inner = inner->kind == Syntax::kOperator ? &inner->arguments.front() : &inner->arguments.back();
   }
-  if (inner->kind == Syntax::kColumn) {
-    const std::optional<size_t> column = find_column(inner->name.back(), scope.columns);
-    return column ? scope.columns[*column].name : inner->name.back().text;
-  }
-  if (inner->kind == Syntax::kCall || inner->kind == Syntax::kArray) {
-    return inner->kind == Syntax::kCall ? inner->name.back().text : "array";
+  switch (inner->kind) {
+    case Syntax::kColumn: {
+      const Variable* column =
+          scope.names.unqualified.listed.empty() ? nullptr : scope.find(inner->name);
+      return column ? column->name : inner->name.back().text;
+    }
+    case Syntax::kCall:
+      return inner->name.back().text;
+    case Syntax::kArray:
+    case Syntax::kArraySubquery:
+      return "array";
+    case Syntax::kExists:
+      return "exists";
+    case Syntax::kSubquery:
+      return label_of_subquery(*inner->query);
+    default:
+      break;
   }
   if (syntax.kind == Syntax::kCast) {
     return std::string(resolve_type(*syntax.type).type.short_name());
   }
-  return inner == &syntax ? "?column?" : "case";
+  return syntax.kind == Syntax::kCase || syntax.kind == Syntax::kSimpleCase ? "case" : "?column?";
 }
 
-void require_comparable(const Expression& expression, std::string_view clause) {
-  if (expression.type.is_array) {
-    throw not_supported(fmt::format("an array in {}", clause));
-  }
+/// In GROUP BY and ORDER BY, a row stands for its fields.
+std::span<const ast::Expression> fields_of(const ast::Expression& syntax) {
+  return syntax.kind == Syntax::kRow ? syntax.arguments : std::span(&syntax, 1);
 }
 
 /// Builds the plan from the bottom up, in the order in which SQL's clauses take effect.
 class SelectBinder {
  public:
-  SelectBinder(const ast::Select& select, BindContext& context)
-      : select_(select),
+  SelectBinder(const ast::Query& query, const Scope* outer, BindContext& context)
+      : query_(query),
+        select_(std::get<ast::Select>(query.body)),
         context_(context),
-        binder_(context, scope_, "the select list", &aggregate_.calls) {}
+        scope_{outer},
+        binder_(context, scope_, hoisted_,
+                {.name = "the select list",
+                 .allows_aggregates = true,
+                 .allows_windows = true,
+                 .allows_sets = true,
+                 .shares_steps = true,
+                 .windows = select_.windows}) {}
 
-  PlanNode bind() {
-    bind_from();
+  OpenQuery bind() {
+    PlanNode& plan = result_.root;
+    BoundFrom from = bind_from(select_.from, scope_.outer, context_);
+    plan = std::move(from.plan);
+    scope_.names = std::move(from.names);
     if (select_.where) {
-      plan_.wrap(plan::Filter{
-          ExpressionBinder(context_, scope_, "WHERE").bind_condition(*select_.where, "WHERE")});
+      add_condition(*select_.where, "WHERE", scope_, plan, context_);
     }
 
-    // These three may all hold aggregates, so all are bound before the grouping is known.
+    // These may all hold aggregates, so all are bound before the grouping is known.
+    check_window_names();
     bind_items();
-    const ExpressionPointer having =
-        select_.having ? binder_.bind_condition(*select_.having, "HAVING") : nullptr;
-    const std::vector<plan::SortKey> sort_keys = bind_order_by();
-    if (having || !select_.group_by.empty() || !aggregate_.calls.empty()) {
+    const ExpressionPointer having = bind_having();
+    std::vector<plan::SortKey> order = bind_order_by();
+    const Expressions distinct_on = bind_distinct_on(order);
+    if (having || !select_.group_by.empty() || !hoisted_.aggregates().empty()) {
       add_grouping(having);
+    } else {
+      hoisted_.attach(plan, column_expressions());
     }
 
-    plan_.wrap(plan::Project{columns_});
+    plan.wrap(plan::Project{columns_});
     if (select_.distinct) {
-      plan_.wrap(plan::Aggregate{pass_through_results(), {}});
+      plan.wrap(plan::Aggregate{pass_through(result_.columns), {}});
+    } else if (!distinct_on.empty()) {
+      const ExpressionPointer number = add_row_number(plan, distinct_on, order, context_.plan);
+      add_filter(plan, {make_call("=", {number, make_constant(Value::bigint(1))})});
     }
-    if (!sort_keys.empty()) {
-      plan_.wrap(plan::Sort{sort_keys, std::nullopt});
+    if (!order.empty()) {
+      plan.wrap(plan::Sort{std::move(order)});
     }
-    if (select_.limit || select_.offset) {
-      plan_.wrap(plan::Limit{
-          bind_count(select_.offset, "OFFSET", sqlstate::kInvalidRowCountInOffset).value_or(0),
-          bind_count(select_.limit, "LIMIT", sqlstate::kInvalidRowCountInLimit)});
-    }
-    if (columns_.size() > result_count_) {
-      plan_.wrap(plan::Project{pass_through_results()});
-    }
-    return std::move(plan_);
+    add_limit(query_, scope_, plan, context_);
+    return std::move(result_);
   }
 
  private:
-  void bind_from() {
-    if (!select_.from) {
-      plan_.operation = plan::Values{{}, {Expressions()}};
-      return;
+  void check_window_names() const {
+    if (select_.windows.size() > limits::kMaxJoinedTables) {
+      throw Error(sqlstate::kStatementTooComplex, "a query can name at most {} windows",
+                  limits::kMaxJoinedTables);
     }
-    const ast::QualifiedName& name = select_.from->name;
-    scope_.table_name = select_.from->alias.value_or(name.back()).text;
-    if (is_in_system_schema(name)) {
-      bind_system_view(name);
-    } else {
-      bind_table(resolve_table(name, context_.snapshot));
+    std::set<std::string_view> seen;
+    for (const auto& [name, window] : select_.windows) {
+      if (!seen.insert(name.text).second) {
+        throw Error(sqlstate::kWindowingError, "window {} is already defined",
+                    quote_for_message(name.text))
+            .at(name.offset);
+      }
     }
-    scope_.columns = plan_.outputs();
-  }
-
-  void bind_system_view(const ast::QualifiedName& name) {
-    std::optional<plan::SystemView> view = context_.find_system_view(name.back().text);
-    if (!view) {
-      throw no_such_table(name);
-    }
-    for (Variable& column : view->columns) {
-      column = context_.make_variable(column.type, column.name);
-    }
-    scope_.visible_count = view->columns.size();
-    plan_.operation = *std::move(view);
-  }
-
-  void bind_table(const std::shared_ptr<const Table>& table) {
-    plan::Scan& scan = plan_.operation.emplace<plan::Scan>();
-    scan.table = table;
-    const auto add = [&](const ColumnSchema& column) {
-      scan.columns.push_back({context_.make_variable(column.type, column.name), column});
-    };
-    std::ranges::for_each(table->schema->columns, add);
-    scope_.visible_count = scan.columns.size();
-    add({.id = kPartitionIdColumnId, .name = std::string(kPartitionIdColumn), .type = kBigInt});
   }
 
   void bind_items() {
     for (const ast::SelectItem& item : select_.items) {
       if (item.expression) {
-        const ExpressionPointer bound = settle_type(binder_.bind(*item.expression), context_);
+        ExpressionPointer bound = binder_.bind(*item.expression);
+        if (bound->type == kUnknown) {
+          result_.untyped[columns_.size()] = std::exchange(bound, make_null(kText));
+        }
         add_column(bound, item.label ? item.label->text : default_label(*item.expression, scope_),
                    item.offset);
         continue;
       }
-      if (item.label) {
-        scope_.require_table(*item.label);
-      } else if (!select_.from) {
+      if (!item.label && select_.from.empty()) {
         throw Error(sqlstate::kSyntaxError, "SELECT * with no tables specified is not valid")
             .at(item.offset);
       }
-      for (const Variable& column : std::span(scope_.columns).first(scope_.visible_count)) {
+      const Columns& starred =
+          item.label ? scope_.resolve_table(*item.label).columns : scope_.names.unqualified;
+      for (const Variable& column : starred.listed) {
         add_column(make_column(column), column.name, item.offset);
       }
     }
-    result_count_ = columns_.size();
+    std::ranges::transform(columns_, std::back_inserter(result_.columns),
+                           &plan::Computed::variable);
   }
 
   size_t add_column(const ExpressionPointer& expression, std::string name, size_t offset) {
@@ -152,27 +170,28 @@ class SelectBinder {
     return columns_.size() - 1;
   }
 
+  Expressions column_expressions() const {
+    Expressions expressions(columns_.size());
+    std::ranges::transform(columns_, expressions.begin(), &plan::Computed::expression);
+    return expressions;
+  }
+
+  ExpressionPointer bind_having() {
+    if (!select_.having) {
+      return nullptr;
+    }
+    const Clause clause{.name = "HAVING", .allows_aggregates = true, .shares_steps = true};
+    return ExpressionBinder(context_, scope_, hoisted_, clause)
+        .bind_condition(*select_.having, "HAVING");
+  }
+
   /// The column of the result that a bare number or name stands for, if `syntax` is one.
   std::optional<size_t> find_result(const ast::Expression& syntax, std::string_view clause) const {
-    if (syntax.kind == Syntax::kNumber || syntax.kind == Syntax::kString ||
-        syntax.kind == Syntax::kNull || syntax.kind == Syntax::kBoolean) {
-      const auto number =
-          syntax.kind == Syntax::kNumber ? try_parse_integer(syntax.text) : std::nullopt;
-      if (!number) {
-        throw Error(sqlstate::kSyntaxError, "non-integer constant in {}", clause);
-      }
-      if (*number < 1 || std::cmp_greater(*number, result_count_)) {
-        throw Error(sqlstate::kInvalidColumnReference, "{} position {} is not in select list",
-                    clause, *number);
-      }
-      return *number - 1;
-    }
     if (syntax.kind != Syntax::kColumn || syntax.name.size() > 1) {
-      return std::nullopt;
+      return find_position(syntax, result_.columns.size(), clause);
     }
-
     std::optional<size_t> found;
-    for (size_t position = 0; position < result_count_; ++position) {
+    for (size_t position = 0; position < result_.columns.size(); ++position) {
       if (columns_[position].variable.name != syntax.name.front().text) {
         continue;
       }
@@ -187,149 +206,133 @@ class SelectBinder {
 
   std::vector<plan::SortKey> bind_order_by() {
     std::vector<plan::SortKey> keys;
-    for (const ast::SortKey& key : select_.order_by) {
-      at_offset(key.expression.offset, [&] {
-        const std::optional<size_t> named = find_result(key.expression, "ORDER BY");
-        const plan::Computed& column = columns_[named ? *named : bind_sort_column(key.expression)];
-        require_comparable(*column.expression, "ORDER BY");
-        keys.push_back({column.variable, key.descending, key.nulls_first});
-      });
+    for (const ast::SortKey& key : query_.order_by) {
+      const bool is_row = key.expression.kind == Syntax::kRow;
+      for (const ast::Expression& field : fields_of(key.expression)) {
+        keys.push_back({bind_sort_column(field, is_row ? "" : "ORDER BY"), key.descending,
+                        is_row ? key.descending : key.nulls_first});
+      }
     }
     return keys;
   }
 
-  size_t bind_sort_column(const ast::Expression& syntax) {
-    context_.functions.check_interruption();
-    const ExpressionPointer bound = settle_type(binder_.bind(syntax), context_);
-    for (size_t position = 0; position < columns_.size(); ++position) {
-      if (same_expression(*columns_[position].expression, *bound)) {
-        return position;
+  Expressions bind_distinct_on(const std::vector<plan::SortKey>& order) {
+    Expressions keys;
+    VariableSet unsorted;
+    for (const ast::Expression& syntax : select_.distinct_on) {
+      keys.push_back(bind_sort_column(syntax, "DISTINCT ON"));
+      unsorted.insert(keys.back()->number);
+    }
+    const VariableSet all = unsorted;
+    for (const plan::SortKey& key : order) {
+      if (!unsorted.empty() && !all.contains(key.expression->number)) {
+        throw Error(sqlstate::kInvalidColumnReference,
+                    "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
+            .at(select_.distinct_on.front().offset);
       }
+      unsorted.erase(key.expression->number);
     }
-    if (select_.distinct) {
-      throw Error(sqlstate::kInvalidColumnReference,
-                  "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
-    }
-    return add_column(bound, default_label(syntax, scope_), syntax.offset);
+    return keys;
   }
 
-  void add_grouping(ExpressionPointer having) {
-    for (const ast::Expression& syntax : select_.group_by) {
-      at_offset(syntax.offset, [&] { aggregate_.keys.push_back(bind_group_key(syntax)); });
+  /// One of columns_, which it adds to if need be. Without a `clause` it takes no aliases.
+  ExpressionPointer bind_sort_column(const ast::Expression& syntax, std::string_view clause) {
+    context_.functions.check_interruption();
+    const size_t found = at_offset(syntax.offset, [&] {
+      if (const auto named = clause.empty() ? std::nullopt : find_result(syntax, clause)) {
+        return *named;
+      }
+      const ExpressionPointer bound = settle_type(binder_.bind(syntax), context_);
+      for (size_t position = 0; position < columns_.size(); ++position) {
+        if (same_expression(*columns_[position].expression, *bound)) {
+          return position;
+        }
+      }
+      if (select_.distinct) {
+        throw Error(sqlstate::kInvalidColumnReference,
+                    "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
+      }
+      return add_column(bound, default_label(syntax, scope_), syntax.offset);
+    });
+    return make_column(columns_[found].variable);
+  }
+
+  void add_grouping(const ExpressionPointer& having) {
+    Grouping grouping(scope_.names, hoisted_, context_);
+    for (const ast::Expression& key : select_.group_by) {
+      for (const ast::Expression& field : fields_of(key)) {
+        at_offset(field.offset, [&] { add_group_key(field, grouping); });
+      }
+    }
+    grouping.add_to(result_.root);
+
+    const Hoisted::Adapter adapt = [&](PlanNode& step) { grouping.regroup(step); };
+    if (having) {
+      at_offset(select_.having->offset, [&] {
+        const ExpressionPointer condition = grouping.regroup(having);
+        hoisted_.attach(result_.root, {condition}, adapt);
+        add_filter(result_.root, {condition});
+      });
     }
     for (size_t position = 0; position < columns_.size(); ++position) {
       ExpressionPointer& expression = columns_[position].expression;
-      expression = at_offset(offsets_[position], [&] { return regroup(expression); });
+      expression = at_offset(offsets_[position], [&] { return grouping.regroup(expression); });
     }
-    if (having) {
-      having = at_offset(select_.having->offset, [&] { return regroup(having); });
-    }
-
-    plan_.wrap(std::move(aggregate_));
-    if (having) {
-      plan_.wrap(plan::Filter{having});
-    }
+    hoisted_.attach(result_.root, column_expressions(), adapt);
   }
 
   /// Unlike in ORDER BY, a column of the table wins over an alias.
-  plan::Computed bind_group_key(const ast::Expression& syntax) {
-    const bool names_input =
-        syntax.kind == Syntax::kColumn && find_column(syntax.name.back(), scope_.columns);
-    const std::optional<size_t> named =
-        names_input ? std::nullopt : find_result(syntax, "GROUP BY");
-    const ExpressionPointer key =
-        named ? columns_[*named].expression
-              : settle_type(ExpressionBinder(context_, scope_, "GROUP BY").bind(syntax), context_);
-    require_comparable(*key, "GROUP BY");
-    for_each_column(*key, [&](uint32_t variable) {
-      if (is_aggregate(variable)) {
-        throw Error(sqlstate::kGroupingError, "aggregate functions are not allowed in GROUP BY");
-      }
-    });
-    std::string name = named ? columns_[*named].variable.name : default_label(syntax, scope_);
-    return {context_.make_variable(key->type, std::move(name)), key};
-  }
-
-  bool is_aggregate(uint32_t variable) const {
-    return std::ranges::any_of(aggregate_.calls, [&](const plan::AggregateCall& call) {
-      return call.variable.id == variable;
-    });
-  }
-
-  /// The same expression in terms of the keys and the aggregates.
-  ExpressionPointer regroup(const ExpressionPointer& expression) const {
-    context_.functions.check_interruption();
-    for (const plan::Computed& key : aggregate_.keys) {
-      if (same_expression(*key.expression, *expression)) {
-        return make_column(key.variable);
-      }
+  void add_group_key(const ast::Expression& syntax, Grouping& grouping) {
+    const bool names_input = syntax.kind == Syntax::kColumn && syntax.name.size() == 1 &&
+                             find_column(syntax.name.back(), scope_.names.unqualified.listed);
+    if (const auto named = names_input ? std::nullopt : find_result(syntax, "GROUP BY")) {
+      grouping.add_key(columns_[*named].expression, columns_[*named].variable.name);
+      return;
     }
-    if (expression->kind == Expression::Kind::kColumn && !is_aggregate(expression->number)) {
-      throw Error(
-          sqlstate::kGroupingError,
-          "column {} must appear in the GROUP BY clause or be used in an aggregate function",
-          quote_for_message(scope_.table_name + '.' + expression->name));
+    if (syntax.kind == Syntax::kCall &&
+        (syntax.name.back().text == "rollup" || syntax.name.back().text == "cube")) {
+      throw not_supported("ROLLUP or CUBE");
     }
-    return rewrite_arguments(expression,
-                             [this](const auto& argument) { return regroup(argument); });
+    const Clause clause{.name = "GROUP BY", .allows_sets = true, .shares_steps = true};
+    const ExpressionPointer key = ExpressionBinder(context_, scope_, hoisted_, clause).bind(syntax);
+    grouping.add_key(settle_type(key, context_), default_label(syntax, scope_));
   }
 
-  /// The result's columns, as themselves and under the same ids.
-  std::vector<plan::Computed> pass_through_results() const {
-    std::vector<plan::Computed> results;
-    for (const plan::Computed& column : std::span(columns_).first(result_count_)) {
-      if (select_.distinct) {
-        require_comparable(*column.expression, "DISTINCT");
-      }
-      results.push_back({column.variable, make_column(column.variable)});
-    }
-    return results;
-  }
-
-  /// Nothing for NULL, and while the statement is only described.
-  std::optional<uint64_t> bind_count(const std::optional<ast::Expression>& syntax,
-                                     std::string_view clause, SqlState if_negative) {
-    if (!syntax) {
-      return std::nullopt;
-    }
-    return at_offset(syntax->offset, [&]() -> std::optional<uint64_t> {
-      const ExpressionPointer bound = ExpressionBinder(context_, scope_, clause).bind(*syntax);
-      const ExpressionPointer count =
-          try_coerce(bound, kBigInt, CastContext::kAssignment, context_);
-      if (!count) {
-        throw Error(sqlstate::kDatatypeMismatch, "argument of {} must be type bigint, not type {}",
-                    clause, bound->type.name());
-      }
-      if (count->reads_columns) {
-        throw Error(sqlstate::kInvalidColumnReference, "argument of {} must not contain variables",
-                    clause);
-      }
-      const Value value =
-          context_.parameter_values ? evaluate_constant(*count, context_.functions) : Value();
-      if (!value.is_null() && value.as<int64_t>() < 0) {
-        throw Error(if_negative, "{} must not be negative", clause);
-      }
-      return value.is_null() ? std::nullopt : std::optional(value.as<int64_t>());
-    });
-  }
-
+  const ast::Query& query_;
   const ast::Select& select_;
   BindContext& context_;
-  PlanNode plan_;
   Scope scope_;
-  plan::Aggregate aggregate_;
+  Hoisted hoisted_;
   ExpressionBinder binder_;
+  OpenQuery result_;
 
-  /// The result's columns, and then those that only ORDER BY needs.
+  /// The result's columns, and then those that only ORDER BY and DISTINCT ON need.
   std::vector<plan::Computed> columns_;
   std::vector<size_t> offsets_;
-  size_t result_count_ = 0;
 };
 
 }  // namespace
 
-PlanNode bind_select(const ast::Select& select, BindContext& context) {
-  return SelectBinder(select, context).bind();
+std::optional<size_t> find_position(const ast::Expression& syntax, size_t column_count,
+                                    std::string_view clause) {
+  if (syntax.kind != Syntax::kNumber && syntax.kind != Syntax::kString &&
+      syntax.kind != Syntax::kNull && syntax.kind != Syntax::kBoolean) {
+    return std::nullopt;
+  }
+  const auto number =
+      syntax.kind == Syntax::kNumber ? try_parse_integer(syntax.text) : std::nullopt;
+  if (!number) {
+    throw Error(sqlstate::kSyntaxError, "non-integer constant in {}", clause);
+  }
+  if (*number < 1 || std::cmp_greater(*number, column_count)) {
+    throw Error(sqlstate::kInvalidColumnReference, "{} position {} is not in select list", clause,
+                *number);
+  }
+  return *number - 1;
+}
+
+OpenQuery bind_select_query(const ast::Query& syntax, const Scope* outer, BindContext& context) {
+  return SelectBinder(syntax, outer, context).bind();
 }
 
 }  // namespace winnow

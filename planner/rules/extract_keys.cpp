@@ -234,12 +234,17 @@ class KeyExtractor {
 
 }  // namespace
 
-void extract_keys(PlanNode& plan, const FunctionContext& context) {
-  plan.for_each_node([&](PlanNode& node) {
-    if (auto* scan = node.as<plan::Scan>()) {
-      scan->condition =
-          PruningCondition::all_of(KeyExtractor(*scan, context).extract_each(scan->filters));
-    }
+void extract_keys(Plan& plan, const FunctionContext& context) {
+  plan.for_each_query([&](Query& query) {
+    query.root.for_each_node([&](PlanNode& node) {
+      if (auto* scan = node.as<plan::Scan>()) {
+        scan->condition =
+            PruningCondition::all_of(KeyExtractor(*scan, context).extract_each(scan->filters));
+        scan->awaits_subqueries = std::ranges::any_of(scan->filters, &Expression::has_subquery);
+        std::erase_if(scan->obstacles,
+                      [](const auto& each) { return each.predicate->has_subquery; });
+      }
+    });
   });
 }
 

@@ -36,7 +36,8 @@ ExpressionPointer fold(const ExpressionPointer& original, bool guarded,
   if (folded->kind == Kind::kArray && std::ranges::all_of(arguments, is_constant)) {
     return make_constant(fold_array(*folded));
   }
-  if (!folded->reads_columns && !folded->is_volatile) {
+  if (!folded->reads_columns && !folded->is_volatile &&
+      (!folded->has_subquery || context.subquery_value)) {
     try {
       return make_constant(evaluate_constant(*folded, context));
     } catch (const Error&) {
@@ -55,10 +56,14 @@ ExpressionPointer fold(const ExpressionPointer& original, bool guarded,
 
 }  // namespace
 
-void fold_constants(PlanNode& plan, const FunctionContext& context) {
-  plan.for_each_node([&](PlanNode& node) {
-    node.for_each_expression(
-        [&](ExpressionPointer& expression) { expression = fold(expression, false, context); });
+void fold_constants(Plan& plan, const FunctionContext& context) {
+  plan.for_each_query([&](Query& query) {
+    // A subplan may never run, nor the subqueries of a scan that has no rows.
+    const bool guarded = &query != &plan.main || context.subquery_value;
+    query.root.for_each_node([&](PlanNode& node) {
+      node.for_each_expression(
+          [&](ExpressionPointer& expression) { expression = fold(expression, guarded, context); });
+    });
   });
 }
 

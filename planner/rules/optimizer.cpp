@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "planner/rules/decorrelate.h"
 #include "planner/rules/rules.h"
 
 namespace winnow {
@@ -12,12 +13,14 @@ namespace {
 
 struct Rule {
   std::string_view name;
-  void (*apply)(PlanNode&, const FunctionContext&);
+  void (*apply)(Plan&, const FunctionContext&);
 };
 
 constexpr auto kRules = std::to_array<Rule>({
+    {"inline_subplans", rules::inline_subplans},
     {"fold_constants", rules::fold_constants},
     {"push_filters", rules::push_filters},
+    {"order_joins", rules::order_joins},
     {"extract_keys", rules::extract_keys},
     {"limit_sorts", rules::limit_sorts},
     {"prune_columns", rules::prune_columns},
@@ -25,12 +28,21 @@ constexpr auto kRules = std::to_array<Rule>({
 
 }  // namespace
 
-void optimize(PlanNode& plan, const FunctionContext& context, RuleSet disabled) {
+void optimize(Plan& plan, const FunctionContext& context, RuleSet disabled) {
+  decorrelate(plan, context);
   for (size_t position = 0; position < kRules.size(); ++position) {
     if (!disabled.contains(position)) {
       kRules[position].apply(plan, context);
     }
   }
+}
+
+plan::Scan complete_scan(const plan::Scan& scan, const FunctionContext& context) {
+  Plan alone;
+  alone.main.root.operation = scan;
+  rules::fold_constants(alone, context);
+  rules::extract_keys(alone, context);
+  return std::move(*alone.main.root.as<plan::Scan>());
 }
 
 RuleSet RuleSet::parse(std::string_view names) {

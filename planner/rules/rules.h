@@ -5,19 +5,27 @@
 /// Each rule leaves a plan that gives the same answer, and none needs another to have run.
 namespace winnow::rules {
 
-/// Computes what reads no column, and turns = ANY of a constant array into a hash set.
-void fold_constants(PlanNode& plan, const FunctionContext& context);
+/// Merges a subplan that is read once, such as an item of WITH, into the query that reads it.
+void inline_subplans(Plan& plan, const FunctionContext& context);
 
-/// Has a scan test its rows itself, before it reads the columns that the test does not need.
-void push_filters(PlanNode& plan, const FunctionContext& context);
+/// Computes what reads no column, and turns = ANY of a constant array into a hash set.
+void fold_constants(Plan& plan, const FunctionContext& context);
+
+/// Moves each condition as near to the scans as it may go, and into them. On the way it makes joins
+/// plainer: a cross join gets its conditions, and an outer or a mark join may become another kind.
+void push_filters(Plan& plan, const FunctionContext& context);
+
+/// Orders inner joins by their estimated sizes, and has every join hold its smaller side.
+void order_joins(Plan& plan, const FunctionContext& context);
 
 /// Works out from a scan's filters the keys and ranges that go down the funnel.
-void extract_keys(PlanNode& plan, const FunctionContext& context);
+void extract_keys(Plan& plan, const FunctionContext& context);
 
-/// Tells a sort under a limit how few rows it need keep.
-void limit_sorts(PlanNode& plan, const FunctionContext& context);
+/// Tells a sort under a limit how few rows it need keep and, if it sorts by a table's time column,
+/// has the scan start at that end and stop early.
+void limit_sorts(Plan& plan, const FunctionContext& context);
 
-/// Drops from each scan the columns that nothing reads.
-void prune_columns(PlanNode& plan, const FunctionContext& context);
+/// Drops the columns that nothing reads.
+void prune_columns(Plan& plan, const FunctionContext& context);
 
 }  // namespace winnow::rules

@@ -56,6 +56,7 @@ std::string on(const Values& /*values*/) {
 }
 
 constexpr bool kReported = true;
+constexpr int64_t kMostBatchRows = 65536;
 
 constexpr auto kDefinitions = std::to_array<Definition>({
     {"partition_bloom_pruning",
@@ -81,6 +82,14 @@ constexpr auto kDefinitions = std::to_array<Definition>({
      [](Values& values, std::string_view text) {
        values.disabled_rules = RuleSet::parse(text);
        return true;
+     }},
+    {"batch_rows", "How many rows operators pass at a time, up to 65536. Answers stay the same.",
+     [](const Values& values) { return std::to_string(values.batch_rows); },
+     [](Values& values, std::string_view text) {
+       const int64_t rows = try_parse_integer(text).value_or(0);
+       const bool is_valid = rows > 0 && rows <= kMostBatchRows;
+       return assign_if_valid(is_valid ? std::optional<size_t>(rows) : std::nullopt,
+                              values.batch_rows);
      }},
     {"TimeZone", "The zone in which times are shown, and read if they give none.",
      [](const Values& values) { return values.time_zone.name(); },

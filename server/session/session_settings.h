@@ -42,6 +42,7 @@ class SessionSettings {
     size_t max_query_memory = 0;
     TimeZone time_zone;
     RuleSet disabled_rules;
+    size_t batch_rows = 2048;
     std::string application_name;
     std::string session_authorization = "winnow";
     std::string extra_float_digits = "1";

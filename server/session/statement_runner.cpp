@@ -56,11 +56,12 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
       memory_("max_query_memory", session.settings().values().max_query_memory,
               &session.engine_.memory()),
       execution_context_{session.engine_.pool(), memory_, functions_,
-                         session.settings().values().partition_bloom_pruning} {
+                         session.settings().values().partition_bloom_pruning,
+                         session.settings().values().batch_rows} {
   require_usable_transaction();
   // Only a statement that names tables may take the transaction's snapshot, or fail to renew it.
   const auto& body = statement_->body;
-  const bool reads_tables = std::holds_alternative<ast::Select>(body) ||
+  const bool reads_tables = std::holds_alternative<ast::Query>(body) ||
                             std::holds_alternative<ast::Explain>(body) ||
                             std::holds_alternative<ast::Insert>(body);
   const auto snapshot =
@@ -118,10 +119,10 @@ void StatementRunner::end(const Error* error) {
   }
 }
 
-void StatementRunner::prepare(const ast::Select& select, BindContext& context) {
+void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
   adopt_plan(bind_select(select, context), context);
   columns_.emplace();
-  for (const Variable& output : plan_.outputs()) {
+  for (const Variable& output : plan_.main.columns) {
     columns_->push_back({output.name, output.type});
   }
   completion_.command = "SELECT";
@@ -136,15 +137,13 @@ void StatementRunner::prepare(const ast::Select& select, BindContext& context) {
 void StatementRunner::prepare(const ast::Explain& explain, BindContext& context) {
   adopt_plan(bind_select(explain.query, context), context);
   set_listing("EXPLAIN", {"QUERY PLAN"}, [this, &explain] {
-    std::vector<FunnelCounters> funnels;
+    Funnels funnels;
     size_t row_count = 0;
     if (explain.analyze) {
       while (const std::optional<Batch> batch = execution_->next()) {
         row_count += batch->row_count;
       }
-      for (const ScanStatistics& scan : execution_->scan_statistics()) {
-        funnels.push_back(scan.funnel);
-      }
+      funnels = execution_->funnels();
     }
     const double elapsed_ms = watch_.elapsed_ms();
 
@@ -307,7 +306,7 @@ void StatementRunner::set_listing(std::string command, std::initializer_list<std
   };
 }
 
-void StatementRunner::adopt_plan(PlanNode plan, const BindContext& context) {
+void StatementRunner::adopt_plan(Plan plan, const BindContext& context) {
   plan_ = std::move(plan);
   if (context.parameter_values) {
     optimize(plan_, functions_, session_.settings().values().disabled_rules);

@@ -29,7 +29,7 @@ class StatementRunner final : public Portal {
   const Completion& completion() const override { return completion_; }
 
  private:
-  void prepare(const ast::Select& select, BindContext& context);
+  void prepare(const ast::Query& select, BindContext& context);
   void prepare(const ast::Explain& explain, BindContext& context);
   void prepare(const ast::Insert& insert, BindContext& context);
   void prepare(const ast::CreateTable& create, BindContext& context);
@@ -46,7 +46,7 @@ class StatementRunner final : public Portal {
   /// The same for one that returns rows of text.
   void set_listing(std::string command, std::initializer_list<std::string> columns,
                    std::function<std::vector<std::vector<std::string>>()> list);
-  void adopt_plan(PlanNode plan, const BindContext& context);
+  void adopt_plan(Plan plan, const BindContext& context);
 
   void require_usable_transaction() const;
   Transaction& transaction_for_writing();
@@ -65,7 +65,7 @@ class StatementRunner final : public Portal {
   ResultColumns columns_;
   Completion completion_;
 
-  PlanNode plan_;
+  Plan plan_;
   std::optional<Execution> execution_;
   std::function<std::optional<Batch>()> produce_;  ///< Empty once the statement has ended.
   bool started_ = false;

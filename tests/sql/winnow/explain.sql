@@ -4,7 +4,7 @@
 CREATE TABLE t (id text, n int, body text);
 EXPLAIN SELECT n FROM t WHERE id = lower('A') ORDER BY n DESC LIMIT 2; --> Limit: 2;   Sort (top 2): n DESC;     Project: n;       Scan t: id, n;         Filter: (id = 'a');         Prunes by: 1 key of id
 SET disabled_rules = 'all';
-EXPLAIN SELECT n FROM t WHERE id = lower('A') ORDER BY n DESC LIMIT 2; --> Limit: 2;   Sort: n DESC;     Project: n;       Filter: (id = lower('A'));         Scan t: id, n, body, _partition_id
+EXPLAIN SELECT n FROM t WHERE id = lower('A') ORDER BY n DESC LIMIT 2; --> Limit: 2::bigint;   Sort: n DESC;     Project: n;       Filter: (id = lower('A'));         Scan t: id, n, body, _partition_id
 RESET disabled_rules;
 EXPLAIN SELECT id, count(DISTINCT n) FILTER (WHERE n > 0) FROM t GROUP BY id HAVING count(*) > 1;
 -- shows: Aggregate by id: count(DISTINCT n) FILTER (WHERE (n > 0)), count(*)

@@ -1,0 +1,200 @@
+#include "executor/operators/join_index.h"
+
+#include <algorithm>
+
+#include "executor/operators/operators.h"
+#include "functions/expression/evaluator.h"
+#include "planner/rewriting.h"
+
+namespace winnow {
+namespace {
+
+void take_candidates(JoinIndex::Candidates& from, size_t most, JoinIndex::Pairs& pairs) {
+  const size_t count = std::min(most, from.remaining.size());
+  for (const uint32_t right_row : from.remaining.first(count)) {
+    pairs.left.push_back(from.row);
+    pairs.right.push_back(right_row);
+  }
+  from.remaining = from.remaining.subspan(count);
+}
+
+}  // namespace
+
+std::optional<JoinKey> JoinKey::of(const Expression& condition, const JoinSides& sides) {
+  const bool matches_null = condition.calls("is not distinct from");
+  const Expressions& operands = condition.arguments;
+  if ((!matches_null && !condition.calls("=")) || condition.is_volatile ||
+      operands[0]->type != operands[1]->type) {
+    return std::nullopt;
+  }
+  const VariableSet left = ids_of(sides.left);
+  for (const size_t first : {0, 1}) {
+    if (reads_only(*operands[first], left) && !reads_any(*operands[1 - first], left)) {
+      return JoinKey{operands[first], operands[1 - first], matches_null};
+    }
+  }
+  return std::nullopt;
+}
+
+JoinIndex::JoinIndex(const Expressions& conditions, const JoinSides& sides, Batch right,
+                     const ExecutionContext& context)
+    : context_(context), right_rows_(std::move(right)), memory_(context.memory) {
+  classify(conditions, sides);
+  build();
+}
+
+void JoinIndex::classify(const Expressions& conditions, const JoinSides& sides) {
+  const VariableSet left = ids_of(sides.left);
+  std::vector<Variable> both = sides.left;
+  both.insert(both.end(), sides.right.begin(), sides.right.end());
+
+  VariableSet tested;
+  for (const ExpressionPointer& condition :
+       conjuncts_of(connect(Expression::Kind::kAnd, conditions))) {
+    const bool is_stable = !condition->is_volatile;
+    if (is_stable && !reads_any(*condition, left)) {
+      right_.tests.push_back(resolve_columns(condition, sides.right));
+    } else if (is_stable && reads_only(*condition, left) && left_.keys.empty()) {
+      // One that comes after a key may count on that key's having a match.
+      left_.tests.push_back(resolve_columns(condition, sides.left));
+    } else if (const auto key = JoinKey::of(*condition, sides)) {
+      left_.keys.push_back(resolve_columns(key->left, sides.left));
+      right_.keys.push_back(resolve_columns(key->right, sides.right));
+      matches_null_.push_back(key->matches_null);
+    } else {
+      pair_tests_.push_back(resolve_columns(condition, both));
+      add_variables_read(*pair_tests_.back(), tested);
+    }
+  }
+  tested_columns_.assign(tested.begin(), tested.end());
+}
+
+void JoinIndex::build() {
+  std::vector<Type> types(right_.keys.size());
+  std::ranges::transform(right_.keys, types.begin(), &Expression::type);
+  groups_.emplace(types, context_.memory);
+  memory_.resize(3 * sizeof(uint32_t) * right_rows_.row_count);
+
+  std::vector<uint32_t> group_of(right_rows_.row_count, GroupTable::kAbsent);
+  for_each_slice(right_rows_, context_, [&](const Batch& slice, size_t first) {
+    Selection rows = select_all(slice.row_count);
+    const std::vector<Vector> keys = evaluate_keys(right_, slice, rows);
+    std::vector<uint32_t> groups(slice.row_count);
+    groups_->find_or_add(keys, rows, groups);
+    for (const uint32_t row : rows) {
+      group_of[first + row] = groups[row];
+    }
+  });
+
+  // Each count becomes its group's end and then, as the group is filled from the back, its start.
+  group_starts_.resize(groups_->size() + 1);
+  for (const uint32_t group : group_of) {
+    if (group != GroupTable::kAbsent) {
+      ++group_starts_[group];
+    }
+  }
+  std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
+  rows_.resize(group_starts_.back());
+  for (auto row = static_cast<uint32_t>(group_of.size()); row-- > 0;) {
+    if (group_of[row] != GroupTable::kAbsent) {
+      rows_[--group_starts_[group_of[row]]] = row;
+    }
+  }
+}
+
+std::vector<Vector> JoinIndex::evaluate_keys(const Side& side, const Batch& batch,
+                                             Selection& rows) const {
+  for (const ExpressionPointer& test : side.tests) {
+    keep_matching(*test, batch, rows, context_.functions);
+  }
+  std::vector<Vector> keys = evaluate_each(side.keys, batch, rows, context_.functions);
+  for (size_t key = 0; key < keys.size(); ++key) {
+    if (!matches_null_[key] && keys[key].may_have_nulls()) {
+      keep_rows(rows, [&](uint32_t row) { return !keys[key].is_null(row); });
+    }
+  }
+  return keys;
+}
+
+std::vector<JoinIndex::Candidates> JoinIndex::find_candidates(const Batch& left,
+                                                              Selection rows) const {
+  std::vector<Candidates> found;
+  if (is_empty()) {
+    return found;
+  }
+  const std::vector<Vector> keys = evaluate_keys(left_, left, rows);
+  std::vector<uint32_t> groups(left.row_count);
+  groups_->find(keys, rows, groups);
+  keep_rows(rows, [&](uint32_t row) { return groups[row] != GroupTable::kAbsent; });
+
+  found.reserve(rows.size());
+  for (const uint32_t row : rows) {
+    const uint32_t start = group_starts_[groups[row]];
+    found.push_back({row, Rows(rows_).subspan(start, group_starts_[groups[row] + 1] - start)});
+  }
+  return found;
+}
+
+JoinIndex::Pairs JoinIndex::next_matches(const Batch& left,
+                                         std::span<Candidates>& candidates) const {
+  Pairs pairs;
+  while (!candidates.empty() && pairs.left.size() < context_.batch_rows) {
+    take_candidates(candidates.front(), context_.batch_rows - pairs.left.size(), pairs);
+    candidates = candidates.subspan(candidates.front().remaining.empty() ? 1 : 0);
+  }
+  keep_matches(left, pairs);
+  return pairs;
+}
+
+std::vector<uint32_t> JoinIndex::find_matched(const Batch& left, Selection rows) const {
+  std::vector<Candidates> open = find_candidates(left, std::move(rows));
+  std::vector<uint32_t> matched;
+  if (is_exact()) {
+    std::ranges::transform(open, std::back_inserter(matched), &Candidates::row);
+    return matched;
+  }
+
+  // Each round tries a few candidates of every row that is still open.
+  std::vector<bool> is_matched(left.row_count);
+  while (!open.empty()) {
+    Pairs pairs;
+    for (Candidates& each : open) {
+      take_candidates(each, context_.batch_rows / open.size() + 1, pairs);
+    }
+    keep_matches(left, pairs);
+    for (const uint32_t row : pairs.left) {
+      if (!is_matched[row]) {
+        is_matched[row] = true;
+        matched.push_back(row);
+      }
+    }
+    std::erase_if(open, [&](const Candidates& each) {
+      return is_matched[each.row] || each.remaining.empty();
+    });
+  }
+  return matched;
+}
+
+void JoinIndex::keep_matches(const Batch& left, Pairs& pairs) const {
+  context_.check_interruption();
+  if (is_exact()) {
+    return;
+  }
+  const size_t left_width = left.columns.size();
+  Batch both{std::vector<Vector>(left_width + right_rows_.columns.size()), pairs.left.size()};
+  for (const uint32_t position : tested_columns_) {
+    both.columns[position] = position < left_width
+                                 ? left.columns[position].take(pairs.left)
+                                 : right_rows_.columns[position - left_width].take(pairs.right);
+  }
+  Selection kept = select_all(both.row_count);
+  for (const ExpressionPointer& test : pair_tests_) {
+    keep_matching(*test, both, kept, context_.functions);
+  }
+  for (std::vector<uint32_t>* side : {&pairs.left, &pairs.right}) {
+    std::ranges::transform(kept, side->begin(), [side](uint32_t pair) { return (*side)[pair]; });
+    side->resize(kept.size());
+  }
+}
+
+}  // namespace winnow

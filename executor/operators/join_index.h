@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "executor/rows/group_table.h"
+#include "functions/expression/expression.h"
+
+namespace winnow {
+
+/// The two sides of a join: the one that streams, and the one that is held.
+struct JoinSides {
+  std::vector<Variable> left;
+  std::vector<Variable> right;
+};
+
+/// An equality between an expression of each side.
+struct JoinKey {
+  ExpressionPointer left;
+  ExpressionPointer right;
+  bool matches_null = false;
+
+  static std::optional<JoinKey> of(const Expression& condition, const JoinSides& sides);
+};
+
+/// Finds, for rows of the left side, the rows of the right for which some conditions hold. It
+/// hashes those that are equalities, and tests the rest pair by pair: with none it is a nested
+/// loop. Immutable once built, so any thread may probe it.
+class JoinIndex {
+ public:
+  /// A left row, and the right rows with its keys that are yet to be tried, in their order.
+  struct Candidates {
+    uint32_t row;
+    Rows remaining;
+  };
+
+  struct Pairs {
+    std::vector<uint32_t> left;
+    std::vector<uint32_t> right;
+  };
+
+  JoinIndex(const Expressions& conditions, const JoinSides& sides, Batch right,
+            const ExecutionContext& context);
+
+  /// Whether no left row can have a match.
+  bool is_empty() const { return rows_.empty(); }
+  /// Whether every candidate is a match.
+  bool is_exact() const { return pair_tests_.empty(); }
+
+  /// Leaves out the rows that have none.
+  std::vector<Candidates> find_candidates(const Batch& left, Selection rows) const;
+  /// The matches among about a batch of the candidates, which it takes from the front.
+  Pairs next_matches(const Batch& left, std::span<Candidates>& candidates) const;
+  /// Those of `rows` that have a match, in no order. It stops at the first for each.
+  std::vector<uint32_t> find_matched(const Batch& left, Selection rows) const;
+
+ private:
+  struct Side {
+    Expressions tests;
+    Expressions keys;
+  };
+
+  void classify(const Expressions& conditions, const JoinSides& sides);
+  void build();
+  /// The keys of those of `rows` that can have a match, to which it reduces them.
+  std::vector<Vector> evaluate_keys(const Side& side, const Batch& batch, Selection& rows) const;
+  void keep_matches(const Batch& left, Pairs& pairs) const;
+
+  const ExecutionContext& context_;
+  Batch right_rows_;
+  Side left_;
+  Side right_;
+  std::vector<bool> matches_null_;        ///< For each key.
+  Expressions pair_tests_;                ///< On the left's columns and then the right's,
+  std::vector<uint32_t> tested_columns_;  ///< of which they read these.
+
+  std::optional<GroupTable> groups_;
+  std::vector<uint32_t> rows_;          ///< Of the right side, group by group.
+  std::vector<uint32_t> group_starts_;  ///< In rows_, and then their end.
+  MemoryReservation memory_;
+};
+
+}  // namespace winnow

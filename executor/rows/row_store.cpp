@@ -1,0 +1,142 @@
+#include "executor/rows/row_store.h"
+
+#include <limits>
+#include <map>
+
+#include "core/error.h"
+
+namespace winnow {
+namespace {
+
+/// A builder doubles as it grows, so a value may cost two slots.
+size_t bytes_to_store(const Vector& column, Rows rows) {
+  return with_physical(column.type(), [&]<typename T>() {
+    size_t bytes = rows.size() * 2 * sizeof(T);
+    if constexpr (kIsBytes<T>) {
+      const VectorReader<T> values = column.reader<T>();
+      for (const uint32_t row : rows) {
+        bytes += values.is_null(row) ? 0 : values[row].size();
+      }
+    }
+    return bytes;
+  });
+}
+
+void require_numberable(size_t row_count) {
+  if (row_count >= std::numeric_limits<uint32_t>::max()) {
+    throw Error(sqlstate::kProgramLimitExceeded, "an operator can hold at most 2^32 rows");
+  }
+}
+
+/// Each thread keeps the morsels that it ran, and notes where each is.
+class Collector final : public Sink {
+ public:
+  Collector(std::span<const Type> types, const ExecutionContext& context)
+      : types_(types), memory_(context.memory), lanes_(context.pool.parallelism()) {}
+
+  void consume(const Batch& batch, const Origin& origin) override {
+    Lane& lane = lanes_[origin.lane];
+    if (!lane.rows) {
+      lane.rows.emplace(types_, memory_);
+    }
+    if (origin.first_row == 0) {
+      lane.morsels.push_back({origin.morsel, lane.rows->size(), 0});
+    }
+    lane.morsels.back().row_count += batch.row_count;
+    lane.rows->append(batch.columns, select_all(batch.row_count));
+  }
+
+  CollectedRows finish() {
+    std::erase_if(lanes_, [](const Lane& lane) { return !lane.rows; });
+    CollectedRows all{lanes_.size() == 1 ? lanes_.front().rows->view() : interleave(),
+                      MemoryReservation(memory_)};
+    lanes_.clear();
+    all.memory.resize(all.batch.flat_bytes());
+    return all;
+  }
+
+ private:
+  struct Morsel {
+    size_t number;
+    size_t first_row;
+    size_t row_count;
+  };
+
+  struct Lane {
+    std::optional<RowStore> rows;
+    std::vector<Morsel> morsels;
+  };
+
+  Batch interleave() const {
+    std::map<size_t, Batch> by_number;
+    for (const Lane& lane : lanes_) {
+      const Batch rows = lane.rows->view();
+      for (const auto& [number, first_row, row_count] : lane.morsels) {
+        by_number[number] = rows.slice(first_row, row_count);
+      }
+    }
+    std::vector<Batch> pieces;
+    pieces.reserve(by_number.size());
+    for (auto& [number, piece] : by_number) {
+      pieces.push_back(std::move(piece));
+    }
+    return concatenate(pieces, types_);
+  }
+
+  std::span<const Type> types_;
+  MemoryAccount& memory_;
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace
+
+RowStore::RowStore(std::span<const Type> types, MemoryAccount& memory)
+    : columns_(types.begin(), types.end()), memory_(memory) {}
+
+void RowStore::append(std::span<const Vector> columns, Rows rows) {
+  require_numberable(size_ + rows.size());
+  size_t bytes = 0;
+  for (const Vector& column : columns) {
+    bytes += bytes_to_store(column, rows);
+  }
+  memory_.grow(bytes);
+
+  for (size_t position = 0; position < columns_.size(); ++position) {
+    columns_[position].append_rows(columns[position], rows);
+  }
+  size_ += rows.size();
+}
+
+Batch RowStore::view() const {
+  Batch rows{.columns = {}, .row_count = size_};
+  for (const VectorBuilder& column : columns_) {
+    rows.columns.push_back(column.view());
+  }
+  return rows;
+}
+
+CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types,
+                           const ExecutionContext& context) {
+  Collector collector(types, context);
+  pipeline.run(collector, context);
+  return collector.finish();
+}
+
+Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types) {
+  Batch all;
+  for (const Batch& piece : pieces) {
+    all.row_count += piece.row_count;
+  }
+  require_numberable(all.row_count);
+  for (size_t position = 0; position < types.size(); ++position) {
+    Vector& column = all.columns.emplace_back(Vector::flat(types[position], all.row_count));
+    size_t first = 0;
+    for (const Batch& piece : pieces) {
+      column.copy_to(first, piece.columns[position]);
+      first += piece.row_count;
+    }
+  }
+  return all;
+}
+
+}  // namespace winnow

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "core/memory.h"
+#include "core/vector/vector_builder.h"
+#include "executor/pipeline.h"
+
+namespace winnow {
+
+/// Rows that an operator keeps, copied out of their batches and charged to the query.
+class RowStore {
+ public:
+  RowStore(std::span<const Type> types, MemoryAccount& memory);
+
+  size_t size() const { return size_; }
+  /// Valid until the next append.
+  const Vector& column(size_t position) const { return columns_[position].view(); }
+
+  /// `columns` has one vector for each of the store's.
+  void append(std::span<const Vector> columns, Rows rows);
+  /// The rows so far. They stay valid, but are charged for only while the store lives.
+  Batch view() const;
+
+ private:
+  std::vector<VectorBuilder> columns_;
+  size_t size_ = 0;
+  MemoryReservation memory_;
+};
+
+/// Flat rows, and their charge.
+struct CollectedRows {
+  Batch batch;
+  MemoryReservation memory;
+};
+
+/// All the pipeline's rows, in order. It runs in parallel.
+CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types,
+                           const ExecutionContext& context);
+
+/// The rows of the pieces one after another. Their bytes are shared.
+Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types);
+
+/// Calls `visit(batch, position of its first row)` for each batch's worth of `rows`.
+template <typename Visitor>
+void for_each_slice(const Batch& rows, const ExecutionContext& context, Visitor visit) {
+  for (size_t first = 0; first < rows.row_count; first += context.batch_rows) {
+    context.check_interruption();
+    visit(rows.slice(first, std::min(context.batch_rows, rows.row_count - first)), first);
+  }
+}
+
+}  // namespace winnow
