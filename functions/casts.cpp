@@ -62,7 +62,7 @@ Vector by_value(const Call& call) {
   Vector result = Vector::flat(call.result_type, call.size);
   for (const uint32_t row : call.rows) {
     const Value value = call.arguments[0].value_at(row);
-    result.set_value(row, value.is_null() ? value : Convert(call, value));
+    write_value(result, row, value.is_null() ? value : Convert(call, value));
   }
   return result;
 }
@@ -77,7 +77,7 @@ Vector to_text(const Call& call) {
     } else {
       text.clear();
       format_row(values, row, call.context.time_zone, text);
-      result.set<std::string_view>(row, text);
+      write_bytes(result, row, text);
     }
   }
   return result;

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <ranges>
-#include <vector>
 
 #include "core/types/physical.h"
 
@@ -17,12 +15,21 @@ auto positions_in(Jsonb container) {
   return std::views::iota(uint32_t{0}, static_cast<uint32_t>(container.size()));
 }
 
+/// Without the zeros that end its fraction, so that equal numbers have equal text.
+std::string_view shortest_number(std::string_view number) {
+  if (number.find('.') == std::string_view::npos) {
+    return number;
+  }
+  const size_t last = number.find_last_not_of('0');
+  return number.substr(0, number[last] == '.' ? last : last + 1);
+}
+
 int compare_numbers(std::string_view left, std::string_view right) {
   if (left.starts_with('-') != right.starts_with('-')) {
     return left.starts_with('-') ? -1 : 1;
   }
   const auto magnitude = [](std::string_view number) {
-    return std::pair(std::min(number.find('.'), number.size()), shortest_json_number(number));
+    return std::pair(std::min(number.find('.'), number.size()), shortest_number(number));
   };
   const int order = three_way(magnitude(left), magnitude(right));
   return left.starts_with('-') ? -order : order;
@@ -47,40 +54,29 @@ int compare_nodes(Jsonb left, Jsonb right) {
   return order;
 }
 
-bool node_contains(Jsonb container, Jsonb contained);
+bool node_contains(Jsonb container, Jsonb contained, const std::function<void()>& check);
 
-bool has_element_containing(Jsonb array, Jsonb contained) {
-  return std::ranges::any_of(positions_in(array),
-                             [&](size_t index) { return node_contains(array[index], contained); });
+bool has_element_containing(Jsonb array, Jsonb contained, const std::function<void()>& check) {
+  constexpr size_t kLongArraySize = 64;
+  if (array.size() > kLongArraySize) {
+    check();
+  }
+  return std::ranges::any_of(positions_in(array), [&](size_t index) {
+    return node_contains(array[index], contained, check);
+  });
 }
 
-bool node_contains(Jsonb container, Jsonb contained) {
+bool node_contains(Jsonb container, Jsonb contained, const std::function<void()>& check) {
   if (container.kind() != contained.kind() || contained.is_scalar()) {
     return compare_nodes(container, contained) == 0;
   }
   return std::ranges::all_of(positions_in(contained), [&](size_t index) {
     if (contained.is_array()) {
-      return has_element_containing(container, contained[index]);
+      return has_element_containing(container, contained[index], check);
     }
     const std::optional<Jsonb> member = container.find(contained.key(index));
-    return member && node_contains(*member, contained[index]);
+    return member && node_contains(*member, contained[index], check);
   });
-}
-
-void visit_scalars(Jsonb value, std::vector<std::string_view>& path,
-                   const JsonbScalarVisitor& visit) {
-  if (value.is_scalar()) {
-    visit(path, value);
-  }
-  for (size_t index = 0; index < value.size(); ++index) {
-    if (value.is_object()) {
-      path.push_back(value.key(index));
-    }
-    visit_scalars(value[index], path, visit);
-    if (value.is_object()) {
-      path.pop_back();
-    }
-  }
 }
 
 }  // namespace
@@ -161,8 +157,8 @@ int compare_jsonb(Jsonb left, Jsonb right) {
 uint64_t hash_jsonb(Jsonb value) {
   auto hash = static_cast<uint64_t>(value.kind());
   if (value.is_scalar()) {
-    return hash + hash_key(value.kind() == Kind::kNumber ? shortest_json_number(value.text())
-                                                         : value.text());
+    return hash +
+           hash_key(value.kind() == Kind::kNumber ? shortest_number(value.text()) : value.text());
   }
   for (size_t index = 0; index < value.size(); ++index) {
     hash = mix(hash + (value.is_object() ? hash_key(value.key(index)) : 0));
@@ -171,23 +167,10 @@ uint64_t hash_jsonb(Jsonb value) {
   return hash;
 }
 
-bool jsonb_contains(Jsonb container, Jsonb contained) {
+bool jsonb_contains(Jsonb container, Jsonb contained, const std::function<void()>& check) {
   return container.is_array() && contained.is_scalar()
-             ? has_element_containing(container, contained)
-             : node_contains(container, contained);
-}
-
-std::string_view shortest_json_number(std::string_view number) {
-  if (number.find('.') == std::string_view::npos) {
-    return number;
-  }
-  const size_t last = number.find_last_not_of('0');
-  return number.substr(0, number[last] == '.' ? last : last + 1);
-}
-
-void for_each_scalar(Jsonb value, const JsonbScalarVisitor& visit) {
-  std::vector<std::string_view> path;
-  visit_scalars(value, path, visit);
+             ? has_element_containing(container, contained, check)
+             : node_contains(container, contained, check);
 }
 
 }  // namespace winnow

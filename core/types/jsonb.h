@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -69,15 +68,8 @@ class Jsonb {
 int compare_jsonb(Jsonb left, Jsonb right);
 uint64_t hash_jsonb(Jsonb value);
 
-/// The operator @>.
-bool jsonb_contains(Jsonb container, Jsonb contained);
-
-/// A number without the zeros that end its fraction, so that equal numbers have equal text.
-std::string_view shortest_json_number(std::string_view number);
-
-/// Calls `visit` with each scalar in `value`, and the keys that lead to it. Arrays add no step.
-using JsonbScalarVisitor =
-    std::function<void(std::span<const std::string_view> path, Jsonb scalar)>;
-void for_each_scalar(Jsonb value, const JsonbScalarVisitor& visit);
+/// The operator @>. On arrays it takes quadratic time, so it calls `check` before each search of a
+/// long one.
+bool jsonb_contains(Jsonb container, Jsonb contained, const std::function<void()>& check);
 
 }  // namespace winnow

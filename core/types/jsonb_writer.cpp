@@ -41,8 +41,11 @@ std::optional<WrittenNumber> split_number(std::string_view text) {
   if (number.whole.empty() || (number.whole.size() > 1 && number.whole.front() == '0')) {
     return std::nullopt;
   }
-  if (take(text, ".") && (number.fraction = take_digits(text)).empty()) {
-    return std::nullopt;
+  if (take(text, ".")) {
+    number.fraction = take_digits(text);
+    if (number.fraction.empty()) {
+      return std::nullopt;
+    }
   }
   if (take(text, "eE")) {
     const int sign = text.starts_with('-') ? -1 : 1;

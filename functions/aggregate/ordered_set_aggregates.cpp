@@ -48,7 +48,8 @@ class Sample {
   /// the values are sorted.
   const T& at(size_t rank, bool descending) {
     constexpr size_t kMaxSelections = 8;
-    const auto wanted = values_.begin() + (descending ? size() - 1 - rank : rank);
+    const auto wanted =
+        values_.begin() + static_cast<ptrdiff_t>(descending ? size() - 1 - rank : rank);
     if (sorted_count_ != size()) {
       if (++selection_count_ <= kMaxSelections) {
         std::nth_element(values_.begin(), wanted, values_.end(), Before());

@@ -68,8 +68,12 @@ Bytes at_number(Jsonb value, int64_t step) {
   return as_jsonb(follow_step(value, std::to_string(step)));
 }
 
-bool is_contained(Jsonb part, Jsonb whole) {
-  return jsonb_contains(whole, part);
+bool contains(const Call& call, Jsonb whole, Jsonb part) {
+  return jsonb_contains(whole, part, call.context.check_interruption);
+}
+
+bool is_contained(const Call& call, Jsonb part, Jsonb whole) {
+  return contains(call, whole, part);
 }
 
 bool is_string(Jsonb value, std::string_view text) {
@@ -81,7 +85,8 @@ bool is_keyed(Jsonb container, size_t index, std::string_view key) {
   return container.is_object() ? container.key(index) == key : is_string(container[index], key);
 }
 
-bool has_key(Jsonb value, std::string_view key) {
+bool has_key(const Call& call, Jsonb value, std::string_view key) {
+  check_before_step(call.context, value.size());
   for (size_t index = 0; value.is_array() && index < value.size(); ++index) {
     if (is_keyed(value, index, key)) {
       return true;
@@ -90,15 +95,15 @@ bool has_key(Jsonb value, std::string_view key) {
   return value.find(key) || is_string(value, key);
 }
 
-bool has_any_key(Jsonb value, ArrayView keys) {
+bool has_any_key(const Call& call, Jsonb value, ArrayView keys) {
   return std::ranges::any_of(keys, [&](ArrayElement key) {
-    return !key.is_null() && has_key(value, key.as<std::string_view>());
+    return !key.is_null() && has_key(call, value, key.as<std::string_view>());
   });
 }
 
-bool has_all_keys(Jsonb value, ArrayView keys) {
+bool has_all_keys(const Call& call, Jsonb value, ArrayView keys) {
   return std::ranges::all_of(keys, [&](ArrayElement key) {
-    return key.is_null() || has_key(value, key.as<std::string_view>());
+    return key.is_null() || has_key(call, value, key.as<std::string_view>());
   });
 }
 
@@ -145,8 +150,9 @@ std::string remove_key(Jsonb value, std::string_view key) {
   return remove_children(value, [&](size_t index) { return is_keyed(value, index, key); });
 }
 
-std::string remove_keys(Jsonb value, ArrayView keys) {
+std::string remove_keys(const Call& call, Jsonb value, ArrayView keys) {
   return remove_children(value, [&](size_t index) {
+    check_before_step(call.context, keys.bytes().size());
     return std::ranges::any_of(keys, [&](ArrayElement key) {
       return !key.is_null() && is_keyed(value, index, key.as<std::string_view>());
     });
@@ -315,7 +321,7 @@ void add_jsonb_operators(FunctionList& table) {
       .scalar({kJsonb, kTextArray}, kText, vectorize<at_path<as_text>>);
 
   table.define_names({"@>", "jsonb_contains"}, "Whether the first has all that the second has.")
-      .scalar({kJsonb, kJsonb}, kBoolean, vectorize<jsonb_contains>);
+      .scalar({kJsonb, kJsonb}, kBoolean, vectorize<contains>);
   table.define("<@", "Whether the second has all that the first has.")
       .scalar({kJsonb, kJsonb}, kBoolean, vectorize<is_contained>);
   table.define_names({"?", "jsonb_exists"}, "Whether it has the key, or the string as an element.")

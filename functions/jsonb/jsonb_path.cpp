@@ -134,7 +134,8 @@ std::optional<Jsonb> follow_step(Jsonb value, std::string_view step) {
 std::optional<Jsonb> follow_path(Jsonb value, ArrayView path) {
   std::optional<Jsonb> reached = value;
   for (const ArrayElement step : path) {
-    if (step.is_null() || !(reached = follow_step(*reached, step.as<std::string_view>()))) {
+    reached = step.is_null() ? std::nullopt : follow_step(*reached, step.as<std::string_view>());
+    if (!reached) {
       return std::nullopt;
     }
   }

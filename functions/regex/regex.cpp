@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include "functions/regex/regex_tree.h"
+#include "functions/scalar/vectorize.h"
 #include "functions/text/characters.h"
 
 // PostgreSQL takes the longest match, or the shortest, and then divides it among the parts of the
@@ -45,7 +46,8 @@ class CompiledRegex {
       : pattern_(regex.pattern),
         options_(regex.options),
         tree_(parse_regex(pattern_, options_)),
-        whole_(compile_re2(tree_.root.re2, tree_.agrees_with_perl)) {}
+        whole_(compile_re2(tree_.root.re2, tree_.agrees_with_perl)),
+        may_split_characters_(tree_.root.re2.find("\\B") != std::string::npos) {}
 
   /// Valid until this thread's next call.
   static CompiledRegex& of(const Regex& regex) {
@@ -68,6 +70,23 @@ class CompiledRegex {
 
   const RegexTree& tree() const { return tree_; }
   const RE2& whole() const { return *whole_; }
+
+  /// RE2's first match at or after `from`. It is quickest when asked for no pieces.
+  bool search(std::string_view text, size_t from, std::span<re2::StringPiece> pieces) const {
+    re2::StringPiece match;
+    if (may_split_characters_ && pieces.empty()) {
+      pieces = {&match, 1};
+    }
+    while (whole_->Match(text, from, text.size(), RE2::UNANCHORED, pieces.data(),
+                         static_cast<int>(pieces.size()))) {
+      from = may_split_characters_ ? pieces[0].data() - text.data() : text.size();
+      if (from == text.size() || !is_continuation_byte(text[from])) {
+        return true;
+      }
+      ++from;
+    }
+    return false;
+  }
 
   /// What is left of `node` after `done` parts of a sequence, or times round a loop.
   const RE2& program(const RegexNode& node, size_t done = 0) {
@@ -104,6 +123,7 @@ class CompiledRegex {
   RegexOptions options_;
   RegexTree tree_;
   std::unique_ptr<RE2> whole_;
+  bool may_split_characters_;  ///< RE2 finds its \B between the bytes of a character too.
   std::map<std::pair<const RegexNode*, size_t>, std::unique_ptr<RE2>> programs_;
 };
 
@@ -116,8 +136,7 @@ class Matcher {
   bool find(size_t from) {
     const RegexTree& tree = regex_.tree();
     pieces_.resize(tree.agrees_with_perl ? spans_.size() : 1);
-    if (!regex_.whole().Match(text_, from, text_.size(), RE2::UNANCHORED, pieces_.data(),
-                              static_cast<int>(pieces_.size()))) {
+    if (!regex_.search(text_, from, pieces_)) {
       return false;
     }
     std::ranges::fill(spans_, std::nullopt);
@@ -247,7 +266,7 @@ class Matcher {
 }  // namespace
 
 bool Regex::is_in(std::string_view text) const {
-  return CompiledRegex::of(*this).whole().Match(text, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
+  return CompiledRegex::of(*this).search(text, 0, {});
 }
 
 RegexScan::RegexScan(const FunctionContext& context, Regex regex, std::string_view text,
@@ -258,20 +277,14 @@ RegexScan::RegexScan(const FunctionContext& context, Regex regex, std::string_vi
 }
 
 bool RegexScan::next() {
-  constexpr size_t kLongTextBytes = 4096;
   Matcher matcher(CompiledRegex::of(regex_), text_, spans_, *context_);
-  while (offset_ <= text_.size() && matcher.find(offset_)) {
-    if (text_.size() > kLongTextBytes) {
-      context_->check_interruption();
-    }
-    const auto [begin, end] = match();
-    offset_ = begin < end ? end : std::max(skip_characters(text_, end), end + 1);
-    // RE2 tries an empty match between the bytes of a character too.
-    if (begin == text_.size() || !is_continuation_byte(text_[begin])) {
-      return true;
-    }
+  if (offset_ > text_.size() || !matcher.find(offset_)) {
+    return false;
   }
-  return false;
+  check_before_step(*context_, text_.size());
+  const auto [begin, end] = match();
+  offset_ = begin < end ? end : std::max(skip_characters(text_, end), end + 1);
+  return true;
 }
 
 std::optional<Span> RegexScan::span(size_t group) const {

@@ -125,6 +125,7 @@ std::string groups_to_array(const RegexScan& scan) {
        ++group) {
     if (const auto text = scan.text(group)) {
       groups.add(*text);
+      require_value_fits(groups.size_bytes());
     } else {
       groups.add_null();
     }

@@ -15,6 +15,12 @@ RegexToken assertion(std::string_view re2) {
   return {.kind = Kind::kAssertion, .assertion = re2};
 }
 
+void require_range(bool is_valid) {
+  if (!is_valid) {
+    throw invalid_regex("invalid character range");
+  }
+}
+
 Error invalid_escape() {
   return invalid_regex("invalid escape \\ sequence");
 }
@@ -210,17 +216,13 @@ RegexToken RegexLexer::read_brackets() {
       members.add(*characters);
     } else {
       const uint32_t first = read_character_in_brackets();
-      uint32_t last = first;
-      if (is_at_range() && take("-")) {
-        if (read_class_in_brackets() || (last = read_character_in_brackets()) < first) {
-          throw invalid_regex("invalid character range");
-        }
-      }
+      const bool is_range = is_at_range() && take("-");
+      require_range(!is_range || !read_class_in_brackets());
+      const uint32_t last = is_range ? read_character_in_brackets() : first;
+      require_range(first <= last);
       members.add(first, last);
     }
-    if (is_at_range()) {
-      throw invalid_regex("invalid character range");
-    }
+    require_range(!is_at_range());
   } while (!take("]"));
   return is_negated ? none_of(std::move(members)) : one_of(std::move(members));
 }

@@ -49,7 +49,8 @@ std::string slice(ArrayView array, int64_t low, int64_t high) {
   ArrayWriter writer(array.element_type());
   int64_t index = 0;
   for (const ArrayElement element : array) {
-    if (++index >= low && index <= high) {
+    ++index;
+    if (index >= low && index <= high) {
       writer.add_element(element);
     }
   }
@@ -174,10 +175,7 @@ std::string array_replace(ArrayView array, Cell element, Cells replacement) {
 
 /// Here NULL is not even itself.
 bool has_element(const Call& call, ArrayView array, ArrayElement wanted) {
-  constexpr size_t kLongArrayBytes = 4096;
-  if (array.bytes().size() > kLongArrayBytes) {
-    call.context.check_interruption();
-  }
+  check_before_step(call.context, array.bytes().size());
   return !wanted.is_null() && std::ranges::any_of(array, [&](ArrayElement element) {
     return compare_elements(element, wanted, array.element_type()) == 0;
   });

@@ -215,8 +215,11 @@ Decimal factorial(int64_t count) {
 
 /// Of `count` buckets, how many lie wholly within `part` of `whole`.
 int64_t buckets_within(double part, double whole, int64_t count) {
-  const auto buckets = static_cast<double>(count);
-  return static_cast<int64_t>(std::fmin(buckets * part / whole, buckets));
+  const double stretched = static_cast<double>(count) * part;
+  if (std::isinf(stretched) || std::isinf(whole)) {
+    throw_out_of_range(kDouble);
+  }
+  return static_cast<int64_t>(stretched / whole);
 }
 
 int64_t buckets_within(const Decimal& part, const Decimal& whole, int64_t count) {

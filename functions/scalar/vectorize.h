@@ -84,6 +84,15 @@ Vector vectorize(const Call& call) {
   return vectorize_detail::deduce<RowFunction>(call, RowFunction);
 }
 
+/// For a function to call at each step of a loop, where each step reads `step_bytes`. If that is
+/// many, it throws if the statement must end.
+inline void check_before_step(const FunctionContext& context, size_t step_bytes) {
+  constexpr size_t kLongStepBytes = 1024;
+  if (step_bytes > kLongStepBytes) {
+    context.check_interruption();
+  }
+}
+
 /// Throws 54000 if one value of this size would be too large. For a function to call before it
 /// makes a value that may be far larger than its arguments.
 void require_value_fits(size_t size_bytes);

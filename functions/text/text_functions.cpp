@@ -119,16 +119,20 @@ template <bool AtStart, bool AtEnd>
 std::string_view trim_ends(const Call& call, std::string_view text,
                            Omissible<std::string_view> characters) {
   const std::string_view removed = characters.value_or(" ");
+  const auto is_removed = [&](std::string_view character) {
+    check_before_step(call.context, removed.size());
+    return removed.find(character) != kNotFound;
+  };
   while (AtStart && !text.empty()) {
     const size_t size = is_binary(call) ? 1 : skip_characters(text, 0);
-    if (removed.find(text.substr(0, size)) == kNotFound) {
+    if (!is_removed(text.substr(0, size))) {
       break;
     }
     text.remove_prefix(size);
   }
   while (AtEnd && !text.empty()) {
     const size_t last = is_binary(call) ? text.size() - 1 : previous_character(text, text.size());
-    if (removed.find(text.substr(last)) == kNotFound) {
+    if (!is_removed(text.substr(last))) {
       break;
     }
     text = text.substr(0, last);
@@ -178,10 +182,12 @@ std::string replace(std::string_view text, const Needle& from, std::string_view 
   return std::move(result += text);
 }
 
-std::string translate(std::string_view text, std::string_view from, std::string_view to) {
+std::string translate(const Call& call, std::string_view text, std::string_view from,
+                      std::string_view to) {
   std::string result;
   while (!text.empty()) {
     const std::string_view character = take_character(text);
+    check_before_step(call.context, from.size());
     if (const size_t found = from.find(character); found == kNotFound) {
       result += character;
     } else {

@@ -9,6 +9,7 @@ SELECT s ~ 'after [0-9]+', s ~* 'reset', s !~ 'RESET', s !~* 'TIME', s ~ pattern
 SELECT 'a]' ~ '^[]a]+$', '-' ~ '[a-]', 'é' ~ '^\W$', 'É' ~* 'é', 'K' ~* '[^k]', '5' ~ '[[:digit:]]', 'A' ~ '\x41', 'A' ~ '\101', 'a{b' ~ 'a{b'; --> t|t|t|f|f|t|t|t|t
 SELECT 'a b' ~ 'a\b', 'a b' ~ 'a\y', 'ab cd' ~ '\mcd\M', 'abcd' ~ '[[:<:]]cd', 'A' ~ '(?i)a', 'ab' ~ '(?x) a b # c', 'a.' ~ '***=a.', 'ab' ~ 'a(?#c)b'; --> f|t|t|f|t|t|t|t
 SELECT E'a\nb' ~ 'a.b', E'a\nb' ~ '^b', E'a\nb' ~ '(?n)^b', E'a\nb' ~ '(?n)a[^x]b', E'a\n' ~ 'a$'; --> t|f|t|f|f
+SELECT 'aéa' ~ '\Y', regexp_replace('éa', '\Y', '-', 'g'); --> f|-éa
 SELECT 'a' ~ '('; --> ERROR 2201B
 SELECT 'a' ~ 'a**'; --> ERROR 2201B
 SELECT 'a' ~ '[b-a]'; --> ERROR 2201B

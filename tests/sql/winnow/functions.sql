@@ -25,6 +25,13 @@ SELECT regexp_replace(repeat('a', 5000), 'a', repeat('b', 5000), 'g'); --> ERROR
 SELECT array_fill(repeat('a', 5000), ARRAY[5000]); --> ERROR 54000
 SELECT (repeat('[', 401) || repeat(']', 401))::jsonb; --> ERROR 54001
 SELECT factorial(100000); --> ERROR 22003
+SELECT power(10.0, 2147483647); --> ERROR 22003
+
+-- case: a function that takes quadratic time can be stopped
+SET statement_timeout = 50;
+SELECT translate(repeat('a', 2000000), repeat('b', 2000000), ''); --> ERROR 57014
+SELECT array_fill(1, ARRAY[30000]) && array_fill(2, ARRAY[30000]); --> ERROR 57014
+SELECT ('[' || repeat('1,', 20000) || '2]')::jsonb @> ('[' || repeat('2,', 20000) || '2]')::jsonb; --> ERROR 57014
 
 -- case: arrays have one dimension, and there is no json type
 SELECT array_agg(ARRAY[1]); --> ERROR 0A000
