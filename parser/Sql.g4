@@ -183,9 +183,16 @@ typedLiteral   : baseType STRING TIME_UNIT? ;
 // The keywords among the arguments are those of EXTRACT, SUBSTRING, TRIM and OVERLAY.
 call
     : functionName
-      '(' (star='*' | (ALL | DISTINCT | TRIM_SIDE)? expressions? keywordArgument* orderBy?) ')'
+      '('
+      ( star='*'
+      | namedArgument (',' namedArgument)*
+      | (ALL | DISTINCT | TRIM_SIDE)? expressions? (SIMILAR pattern=value ESCAPE escape=value)?
+        keywordArgument* orderBy?
+      )
+      ')'
       withinGroup? (FILTER '(' WHERE expression ')')? (OVER (identifier | window))?
     ;
+namedArgument   : identifier '=>' expression ;
 keywordArgument : (FROM | FOR | PLACING) expressions ;
 withinGroup     : WITHIN GROUP '(' orderBy ')' ;
 

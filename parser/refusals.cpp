@@ -52,7 +52,7 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"", " ROW ROWS ", " WITH ", "WITH TIES"},
     {"", " ROW PRECEDING FOLLOWING ", " EXCLUDE ", "EXCLUDE in a frame"},
     {"", " YEAR DAY HOUR MINUTE ", " TO ", "a range of fields for an interval"},
-    {"", " = ", " > ", "a named argument"},
+    {"", "", " => ", "a named argument after one that is not"},
     {"", " [ , ", " [ ", "an array of more than one dimension"},
     {"", " ROWS ", " FROM ", "ROWS FROM"},
     {"", "", " $ ", "a dollar quote with a tag"},

@@ -8,7 +8,7 @@ export const USAGE = `Usage: ./run bench [OPTIONS]
 
   --rows N         rows to generate (10000000)
   --seed N         seed of the data and of the keys (1)
-  --repetitions N  timed runs of each query, after as many warm-up runs (50)
+  --repetitions N  timed runs of each look-up, after as many warm-up runs (50)
   --engines LIST   a subset of ${ENGINE_NAMES.join(",")}
   --work-dir DIR   where to make the temporary folder for the data (build)
   --input FILE     load this output of winnow_generate, and ignore --rows`;

@@ -3,7 +3,7 @@ import type { KeyColumn, KeySource } from "./keys";
 export interface Query {
   readonly name: string;
   /** "lookup" must be served by a peer's indexes; "floor" is shown without ratios. */
-  readonly kind: "floor" | "lookup";
+  readonly kind: "floor" | "lookup" | "scan";
   /** One statement with new keys, valid in every engine. */
   readonly draw: (keys: KeySource) => string;
 }
@@ -34,7 +34,24 @@ const QUERIES: readonly Query[] = [
       return `SELECT count(*), sum(bytes) FROM logs WHERE trace_id IN (${traces.join(", ")})`;
     },
   },
+  scan("statuses", "SELECT status, count(*), sum(bytes) FROM logs GROUP BY status"),
+  scan("paths", "SELECT path, count(*) AS n FROM logs GROUP BY path ORDER BY n DESC, path LIMIT 10"),
+  scan(
+    "hourly",
+    `SELECT date_trunc('hour', ts) AS hour, service, count(*) FROM logs
+     WHERE status >= 500 GROUP BY hour, service`,
+  ),
+  scan("like", "SELECT count(*) FROM logs WHERE message LIKE '%timeout%'"),
+  scan("distinct", "SELECT count(DISTINCT trace_id) FROM logs"),
+  scan("latest", "SELECT * FROM logs WHERE status = 503 ORDER BY ts DESC, bytes DESC LIMIT 100"),
 ];
+
+/** A scan has no keys to vary, and takes a hundred times as long as a look-up. */
+export const MOST_SCAN_REPETITIONS = 9;
+
+function scan(name: string, sql: string): Query {
+  return { name: `scan.${name}`, kind: "scan", draw: () => sql };
+}
 
 function rowsWithKey(column: KeyColumn): Query["draw"] {
   return (keys) => `SELECT * FROM logs WHERE ${column} = ${keys.present(column)}`;
@@ -42,7 +59,9 @@ function rowsWithKey(column: KeyColumn): Query["draw"] {
 
 export function drawTrials(keys: KeySource, repetitions: number): Trial[] {
   return QUERIES.map((query) => {
-    const drawAll = () => Array.from({ length: repetitions }, () => query.draw(keys));
+    const length =
+      query.kind === "scan" ? Math.min(repetitions, MOST_SCAN_REPETITIONS) : repetitions;
+    const drawAll = () => Array.from({ length }, () => query.draw(keys));
     return { query, warmUp: drawAll(), timed: drawAll() };
   });
 }

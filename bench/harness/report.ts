@@ -3,7 +3,7 @@ import os from "node:os";
 import type { EngineName } from "./engines/engine";
 import type { Measurements } from "./measure";
 import type { Options } from "./options";
-import type { Query } from "./queries";
+import { MOST_SCAN_REPETITIONS, type Query } from "./queries";
 
 const BYTES_PER_MEGABYTE = 1e6;
 
@@ -74,7 +74,8 @@ function describeRun(options: Options, results: readonly Measurements[]): string
     `- Machine: ${processor}, ${os.availableParallelism()} cores`,
     `- Versions: ${[...versions, `Node.js ${process.versions.node}`].join("; ")}`,
     `- Data: ${data}, seed ${options.seed}`,
-    `- Times: medians of ${options.repetitions} warm runs, each with new keys`,
+    `- Times: medians of ${options.repetitions} warm runs, each with new keys; ` +
+      `for scans, of ${Math.min(options.repetitions, MOST_SCAN_REPETITIONS)}`,
     `- Answers: ${agreement}`,
   ];
 }

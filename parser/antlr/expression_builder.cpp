@@ -336,6 +336,17 @@ Expression ExpressionBuilder::build(Grammar::CallContext& tree) {
     return make(Kind::kRow, offset_of(tree), "", std::move(arguments));
   }
 
+  if (tree.pattern) {
+    if (name.back().text != "substring") {
+      throw_syntax_error(*tree.SIMILAR()->getSymbol());
+    }
+    arguments.push_back(build(*tree.pattern));
+    arguments.push_back(build(*tree.escape));
+  }
+  for (Grammar::NamedArgumentContext* named : tree.namedArgument()) {
+    place_named_argument(name.back(), name_of(*named), build(*named->expression()), arguments);
+  }
+
   Expression call;
   if (tree.TRIM_SIDE() || tree.keywordArgument(0) ||
       (may_be_syntax && name.front().text == "trim")) {

@@ -1,6 +1,8 @@
 #include "parser/antlr/keyword_calls.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "core/error.h"
 #include "parser/antlr/nodes.h"
@@ -48,6 +50,30 @@ ast::Expression read_keyword_call(const ast::Name& function, std::vector<Argumen
         .at(function.offset);
   }
   return call(function.text);
+}
+
+void place_named_argument(const ast::Name& function, const ast::Name& parameter,
+                          ast::Expression value, std::vector<ast::Expression>& arguments) {
+  constexpr auto kParameters = std::to_array<std::string_view>(
+      {"years", "months", "weeks", "days", "hours", "mins", "secs"});
+  if (function.text != "make_interval") {
+    throw not_supported("a named argument of " + quote_for_message(function.text))
+        .at(parameter.offset);
+  }
+  const auto* found = std::ranges::find(kParameters, parameter.text);
+  if (found == kParameters.end()) {
+    throw Error(sqlstate::kUndefinedFunction, "make_interval has no parameter {}",
+                quote_for_message(parameter.text))
+        .at(parameter.offset);
+  }
+  arguments.resize(kParameters.size(), nodes::make(Kind::kNumber, function.offset, "0"));
+  ast::Expression& place = arguments[found - kParameters.begin()];
+  if (place.offset != function.offset) {
+    throw Error(sqlstate::kSyntaxError, "argument name {} used more than once",
+                quote_for_message(parameter.text))
+        .at(parameter.offset);
+  }
+  place = std::move(value);
 }
 
 }  // namespace winnow

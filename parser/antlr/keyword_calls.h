@@ -17,4 +17,9 @@ struct ArgumentGroup {
 /// does not take those keywords.
 ast::Expression read_keyword_call(const ast::Name& function, std::vector<ArgumentGroup> groups);
 
+/// Puts the argument that was written `parameter => value` in its place among `arguments`, which
+/// get defaults as needed. Only make_interval has named parameters.
+void place_named_argument(const ast::Name& function, const ast::Name& parameter,
+                          ast::Expression value, std::vector<ast::Expression>& arguments);
+
 }  // namespace winnow

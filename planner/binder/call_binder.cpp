@@ -133,7 +133,7 @@ ExpressionPointer ExpressionBinder::bind_set_call(const ast::Expression& syntax)
   if (set.columns.size() > 1) {
     throw not_supported("a row as a value").with_hint(fmt::format("Move {} to FROM.", name));
   }
-  const auto spelling = clause_.shares_steps ? std::optional(name) : std::nullopt;
+  const auto spelling = shared_as(name);
   return make_column(hoisted_.add_step(PlanNode(plan::Expand{{set}}), set.columns, spelling)[0]);
 }
 
@@ -162,7 +162,9 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
                 within_group ? "not allowed" : "required", name);
   }
 
-  ExpressionBinder inner(context_, scope_, hoisted_, {"the arguments of an aggregate"});
+  ExpressionBinder inner(
+      context_, scope_, hoisted_,
+      {.name = "the arguments of an aggregate", .sharing = Clause::Sharing::kAggregated});
   ExpressionPointer filter;
   if (syntax.clauses && syntax.clauses->filter) {
     filter = inner.bind_condition(*syntax.clauses->filter, "FILTER");
@@ -186,10 +188,11 @@ plan::AggregateCall ExpressionBinder::bind_aggregate_call(const ast::Expression&
   plan::AggregateCall aggregate;
   aggregate.distinct = clauses.distinct;
 
-  // A row is never NULL, so to count rows is count(*) of their fields.
+  // A row is never NULL, so it is counted as a constant, with its fields beside that for DISTINCT.
   const bool counts_rows =
       name == "count" && syntax.arguments.size() == 1 && syntax.arguments[0].kind == Syntax::kRow;
-  aggregate.arguments = counts_rows ? Expressions() : bind_all(syntax.arguments);
+  aggregate.arguments =
+      counts_rows ? Expressions{make_constant(Value::boolean(true))} : bind_all(syntax.arguments);
   const Signature signature = resolve(name, aggregate.arguments, syntax.arguments);
   if (counts_rows) {
     for (const ExpressionPointer& field : bind_fields(syntax.arguments.front())) {

@@ -245,6 +245,13 @@ ExpressionPointer ExpressionBinder::bind_case(const ast::Expression& syntax) {
   return make_expression(Kind::kCase, type, std::move(arms));
 }
 
+std::optional<std::string> ExpressionBinder::shared_as(std::string_view spelling) const {
+  if (clause_.sharing == Clause::Sharing::kNone) {
+    return std::nullopt;
+  }
+  return fmt::format("{} {}", static_cast<int>(clause_.sharing), spelling);
+}
+
 ExpressionPointer ExpressionBinder::repeat(const ExpressionPointer& operand) {
   context_.repeated_parts += operand->node_count - 1;
   if (context_.repeated_parts > limits::kMaxRepeatedParts) {

@@ -14,12 +14,15 @@ namespace winnow {
 
 /// The place of an expression in a statement, and what may stand there.
 struct Clause {
+  /// Like subqueries and calls in clauses of one kind are one, so that GROUP BY may repeat the
+  /// select list, and an aggregate's ORDER BY its argument.
+  enum class Sharing : uint8_t { kNone, kResults, kAggregated };
+
   std::string_view name;  ///< For messages.
   bool allows_aggregates = false;
   bool allows_windows = false;
   bool allows_sets = false;
-  /// Like subqueries and calls in such clauses are one, so GROUP BY may repeat the select list.
-  bool shares_steps = false;
+  Sharing sharing = Sharing::kNone;
   std::span<const ast::NamedWindow> windows = {};
 };
 
@@ -91,6 +94,8 @@ class ExpressionBinder {
   /// True where the part that is being bound is reached. Null if that is everywhere.
   ExpressionPointer guard() const;
 
+  /// What Hoisted knows a step by, if this clause shares its steps.
+  std::optional<std::string> shared_as(std::string_view spelling) const;
   /// Another use of an operand that was written once.
   ExpressionPointer repeat(const ExpressionPointer& operand);
   ExpressionPointer cast(const ExpressionPointer& operand, Type type);

@@ -33,6 +33,9 @@ std::string label_of_subquery(const ast::Query& query) {
 
 /// The name that PostgreSQL gives a column without an alias.
 std::string default_label(const ast::Expression& syntax, const Scope& scope) {
+  if (syntax.kind == Syntax::kOperator && syntax.text.starts_with('[')) {
+    return default_label(syntax.arguments.front(), scope);
+  }
   const ast::Expression* inner = &syntax;
   while (inner->kind == Syntax::kCast || inner->kind == Syntax::kCase ||
          inner->kind == Syntax::kSimpleCase ||
@@ -81,7 +84,7 @@ class SelectBinder {
                  .allows_aggregates = true,
                  .allows_windows = true,
                  .allows_sets = true,
-                 .shares_steps = true,
+                 .sharing = Clause::Sharing::kResults,
                  .windows = select_.windows}) {}
 
   OpenQuery bind() {
@@ -180,7 +183,8 @@ class SelectBinder {
     if (!select_.having) {
       return nullptr;
     }
-    const Clause clause{.name = "HAVING", .allows_aggregates = true, .shares_steps = true};
+    const Clause clause{
+        .name = "HAVING", .allows_aggregates = true, .sharing = Clause::Sharing::kResults};
     return ExpressionBinder(context_, scope_, hoisted_, clause)
         .bind_condition(*select_.having, "HAVING");
   }
@@ -293,7 +297,8 @@ class SelectBinder {
         (syntax.name.back().text == "rollup" || syntax.name.back().text == "cube")) {
       throw not_supported("ROLLUP or CUBE");
     }
-    const Clause clause{.name = "GROUP BY", .allows_sets = true, .shares_steps = true};
+    const Clause clause{
+        .name = "GROUP BY", .allows_sets = true, .sharing = Clause::Sharing::kResults};
     const ExpressionPointer key = ExpressionBinder(context_, scope_, hoisted_, clause).bind(syntax);
     grouping.add_key(settle_type(key, context_), default_label(syntax, scope_));
   }

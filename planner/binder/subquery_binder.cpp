@@ -111,9 +111,9 @@ ExpressionPointer ExpressionBinder::value_of(Query query, const ast::Expression&
   }
   const Type type = query.columns.front().type;
   // Like subqueries must be like expressions, or GROUP BY could not repeat one.
-  const bool may_share = clause_.shares_steps && !has_volatile_expression(query.root);
+  const auto spelling = has_volatile_expression(query.root) ? std::nullopt : shared_as(syntax.text);
   const auto add = [&] { return make_subquery(context_.plan.add_subplan(std::move(query)), type); };
-  return may_share ? hoisted_.share_subplan(syntax.text, add) : add();
+  return spelling ? hoisted_.share_subplan(*spelling, add) : add();
 }
 
 Expressions ExpressionBinder::add_join(plan::Join join, Query query,
@@ -124,11 +124,10 @@ Expressions ExpressionBinder::add_join(plan::Join join, Query query,
     join.mark = context_.make_variable(kBoolean, join.test ? "any" : "exists");
     query.columns = {join.mark};
   }
-  const bool may_share = clause_.shares_steps && !has_volatile_expression(query.root);
+  const auto spelling = has_volatile_expression(query.root) ? std::nullopt : shared_as(syntax.text);
   PlanNode step(std::move(join));
   step.inputs.push_back(std::move(query.root));
-  return columns_of(hoisted_.add_step(std::move(step), std::move(query.columns),
-                                      may_share ? std::optional(syntax.text) : std::nullopt));
+  return columns_of(hoisted_.add_step(std::move(step), std::move(query.columns), spelling));
 }
 
 ExpressionPointer ExpressionBinder::guard() const {

@@ -106,10 +106,9 @@ ExpressionPointer ExpressionBinder::bind_window_call(const ast::Expression& synt
     throw not_supported("DISTINCT, ORDER BY or WITHIN GROUP in a call with OVER");
   }
   const ast::Window written = complete(*clauses.over, clause_.windows);
-  ExpressionBinder inner(context_, scope_, hoisted_,
-                         {.name = "a window function's call",
-                          .allows_aggregates = true,
-                          .shares_steps = clause_.shares_steps});
+  ExpressionBinder inner(
+      context_, scope_, hoisted_,
+      {.name = "a window function's call", .allows_aggregates = true, .sharing = clause_.sharing});
 
   const std::string& name = syntax.name.back().text;
   plan::Window window;
@@ -135,7 +134,7 @@ ExpressionPointer ExpressionBinder::bind_window_call(const ast::Expression& synt
     call.frame = {frame->unit, bounds.bind_frame_bound(frame->start, frame->unit, window.order_by),
                   bounds.bind_frame_bound(frame->end, frame->unit, window.order_by)};
   }
-  const auto spelling = clause_.shares_steps ? std::optional(spell_shape(window)) : std::nullopt;
+  const auto spelling = shared_as(spell_shape(window));
   return make_column(hoisted_.add_step(PlanNode(window), {call.variable}, spelling).front());
 }
 

@@ -21,3 +21,9 @@ SELECT percentile_cont(ARRAY[1, NULL, 0.1]) WITHIN GROUP (ORDER BY n), percentil
 SELECT percentile_disc(0.25) WITHIN GROUP (ORDER BY n DESC), percentile_disc(NULL::float8) WITHIN GROUP (ORDER BY n) FROM t; --> 10|NULL
 SELECT mode() WITHIN GROUP (ORDER BY n), mode() WITHIN GROUP (ORDER BY s), mode() WITHIN GROUP (ORDER BY s DESC) FROM t; --> 4|a|b
 SELECT percentile_cont(1.5) WITHIN GROUP (ORDER BY n) FROM t; --> ERROR 22003
+
+-- case: named arguments
+SELECT make_interval(mins => 5, days => 1 + 1), make_interval(secs => 1.5); --> 2 days 00:05:00|00:00:01.5
+SELECT make_interval(minutes => 5); --> ERROR 42883
+SELECT make_interval(mins => 5, mins => 6); --> ERROR 42601
+SELECT interval '2' day, ~ 5, 1 + ~ 5; --> 2 days|-6|-5

@@ -17,18 +17,29 @@ namespace fs = std::filesystem;
 
 /// Conditions under which every answer must stay the same.
 struct Variant {
-  const char* name;
+  std::string name;
   void (*configure)(Settings&) = [](Settings& /*settings*/) {};
   const char* session_setting = nullptr;
   const char* value = nullptr;
   bool restarts = false;
 };
 
+Variant without_rule(const char* rule) {
+  return {
+      .name = std::string("without_") + rule, .session_setting = "disabled_rules", .value = rule};
+}
+
 const std::vector<Variant>& variants() {
   static const std::vector<Variant> all = {
       {.name = "defaults"},
       {.name = "without_rules", .session_setting = "disabled_rules", .value = "all"},
-      {.name = "without_folding", .session_setting = "disabled_rules", .value = "fold_constants"},
+      without_rule("inline_subplans"),
+      without_rule("fold_constants"),
+      without_rule("push_filters"),
+      without_rule("order_joins"),
+      without_rule("extract_keys"),
+      without_rule("limit_sorts"),
+      without_rule("prune_columns"),
       {.name = "without_filters", .session_setting = "partition_bloom_pruning", .value = "off"},
       {.name = "format_v3",
        .configure = [](Settings& settings) { settings.partition_bloom.enabled = false; }},
@@ -40,7 +51,9 @@ const std::vector<Variant>& variants() {
                                  .max_open_files = 2,
                                  .dictionary_cache_bytes = 0};
              settings.threads = 4;
-           }},
+           },
+       .session_setting = "batch_rows",
+       .value = "2"},
       {.name = "restarting", .restarts = true},
   };
   return all;
@@ -113,7 +126,7 @@ class ScriptRun {
 
   void execute(const std::string& sql) {
     last_ = database_.value().attempt(sql);
-    shown_ = last_.error ? last_.error->message() : last_.answer();
+    shown_ = last_.error ? last_.error->message() + " " + last_.error->hint() : last_.answer();
     pending_.clear();
     if (variant_.restarts && last_.tag.starts_with("INSERT") &&
         database_->session().transaction_status() == TransactionStatus::kIdle) {

@@ -1,0 +1,1 @@
+"""Random tables and queries that must get the same answers from Winnow and PostgreSQL."""
