@@ -15,6 +15,10 @@ inline constexpr size_t kMaxExpressionDepth = 400;
 /// The same holds for each level of a plan: every join, subquery and view adds one or a few.
 inline constexpr size_t kMaxPlanDepth = 600;
 
+/// The binder recurses into a view from wherever it is used. So views within views count together,
+/// each for as many levels as its own query has.
+inline constexpr size_t kMaxNestedQueries = 400;
+
 /// Choosing the order of joins takes time in the square of their number.
 inline constexpr size_t kMaxJoinedTables = 256;
 

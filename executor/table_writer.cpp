@@ -33,7 +33,7 @@ TableWriter::TableWriter(Database& database, std::shared_ptr<const TableSchema> 
       on_written_(std::move(on_written)),
       cutter_(*schema_, options_, settings.storage.max_partition_rows),
       cutter_memory_(memory),
-      written_{schema_->id, {}} {}
+      written_{schema_->id, {}, schema_} {}
 
 TableWriter::~TableWriter() {
   while (!writes_.empty()) {

@@ -16,13 +16,21 @@ statement
     | explain
     | insert
     | createTable
-    | dropTable
+    | createView
+    | alterTable
+    | truncate
+    | drop
     | set
+    | setTransaction
     | resetSetting
     | show
     | begin
     | commit
     | rollback
+    | savepoint
+    | release
+    | prepare
+    | execute
     | deallocate
     ;
 
@@ -77,7 +85,9 @@ window     : '(' identifier? (PARTITION BY expressions)? orderBy? frame? ')' ;
 frame      : unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND)? frameBound ;
 frameBound : CURRENT ROW | (UNBOUNDED | expression) (PRECEDING | FOLLOWING) ;
 
-explain       : EXPLAIN (ANALYZE | '(' explainOption (',' explainOption)* ')')? (query | insert) ;
+explain
+    : EXPLAIN (ANALYZE | '(' explainOption (',' explainOption)* ')')? (query | insert | execute)
+    ;
 explainOption : label optionValue? ;
 
 // Changes
@@ -86,32 +96,59 @@ insert : INSERT INTO qualifiedName (names? anyQuery | DEFAULT VALUES) ;
 
 createTable
     : CREATE TABLE (IF NOT EXISTS)? qualifiedName
-      '(' (columnDefinition (',' columnDefinition)*)? ')'
-      (WITH '(' tableOption (',' tableOption)* ')')?
+      ( '(' (columnDefinition (',' columnDefinition)*)? ')' tableOptions?
+      | names? tableOptions? AS anyQuery (WITH NO? DATA)?
+      )
     ;
 columnDefinition : identifier typeName columnConstraint* ;
-columnConstraint : NOT? NULL_ | NOT INDEXED ;
+columnConstraint : NOT? NULL_ | NOT INDEXED | DEFAULT expression ;
+tableOptions     : WITH '(' tableOption (',' tableOption)* ')' ;
 tableOption      : label '=' optionValue ;
 optionValue      : STRING | ('+' | minus='-')? NUMBER | identifier | ON | TRUE | FALSE ;
 
-dropTable : DROP TABLE (IF EXISTS)? qualifiedName (',' qualifiedName)* (CASCADE | RESTRICT)? ;
+createView : CREATE (OR REPLACE)? VIEW qualifiedName names? AS anyQuery ;
+
+alterTable
+    : ALTER (TABLE | VIEW) (IF EXISTS)? qualifiedName (rename | alteration (',' alteration)*)
+    ;
+rename : RENAME (COLUMN? column=identifier)? TO name=identifier ;
+alteration
+    : ADD COLUMN? (IF NOT EXISTS)? columnDefinition
+    | DROP COLUMN? (IF EXISTS)? identifier (CASCADE | RESTRICT)?
+    | ALTER COLUMN? identifier
+      ( (SET DATA)? TYPE typeName (USING expression)?
+      | SET DEFAULT expression
+      | DROP DEFAULT
+      | (SET | DROP) NOT NULL_
+      )
+    ;
+
+truncate : TRUNCATE TABLE? qualifiedName (',' qualifiedName)* (CASCADE | RESTRICT)? ;
+drop : DROP (TABLE | VIEW) (IF EXISTS)? qualifiedName (',' qualifiedName)* (CASCADE | RESTRICT)? ;
 
 // The session
 
 set
-    : SET SESSION? (TIME ZONE | settingName (TO | '=')) (DEFAULT | optionValue (',' optionValue)*)
+    : SET (SESSION | LOCAL)? (TIME ZONE | settingName (TO | '='))
+      (DEFAULT | optionValue (',' optionValue)*)
     ;
 resetSetting : RESET (ALL | TIME ZONE | settingName) ;
 show         : SHOW (ALL | TIME ZONE | TRANSACTION ISOLATION LEVEL | settingName) ;
 settingName  : identifier ('.' label)* ;
 
 begin : (BEGIN (WORK | TRANSACTION)? | START TRANSACTION) (transactionMode ','?)* ;
+setTransaction : SET TRANSACTION (transactionMode ','?)+ ;
 transactionMode
     : ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED))
     | READ (ONLY | WRITE)
     ;
 commit     : (COMMIT | END) (WORK | TRANSACTION)? ;
-rollback   : (ROLLBACK | ABORT) (WORK | TRANSACTION)? ;
+rollback   : ROLLBACK (WORK | TRANSACTION)? (TO SAVEPOINT? identifier)? | ABORT (WORK | TRANSACTION)? ;
+savepoint  : SAVEPOINT identifier ;
+release    : RELEASE SAVEPOINT? identifier ;
+
+prepare    : PREPARE identifier ('(' typeName (',' typeName)* ')')? AS (anyQuery | insert) ;
+execute    : EXECUTE identifier ('(' expressions ')')? ;
 deallocate : DEALLOCATE PREPARE? (ALL | identifier) ;
 
 // Expressions, from the loosest binding to the tightest
@@ -207,12 +244,13 @@ functionName  : identifier ('.' label)+ | functionWord | LEFT | RIGHT ;
 
 // What may name a column of a result without AS.
 bareLabel
-    : WORD | QUOTED_WORD | ABORT | ANALYZE | BEGIN | BY | CASCADE | COMMIT | COMMITTED | CURRENT
-    | DEALLOCATE | DOUBLE | DROP | EXPLAIN | FIRST | FOLLOWING | GROUPS | IF | INDEXED | INSERT
-    | ISOLATION | LAST | LEVEL | MATERIALIZED | NEXT | NULLS | ONLY | ORDINALITY | PARTITION
-    | PRECEDING | PREPARE | RANGE | READ | RECURSIVE | REPEATABLE | RESET | RESTRICT | ROLLBACK
-    | SERIALIZABLE | SESSION | SET | SHOW | START | TIME | TRANSACTION | UNBOUNDED | UNCOMMITTED
-    | UNKNOWN | WORK | WRITE | ZONE
+    : WORD | QUOTED_WORD | ABORT | ADD | ALTER | ANALYZE | BEGIN | BY | CASCADE | COMMIT | COMMITTED
+    | CURRENT | DATA | DEALLOCATE | DOUBLE | DROP | EXECUTE | EXPLAIN | FIRST | FOLLOWING | GROUPS
+    | IF | INDEXED | INSERT | ISOLATION | LAST | LEVEL | LOCAL | MATERIALIZED | NEXT | NO | NULLS
+    | ONLY | ORDINALITY | PARTITION | PRECEDING | PREPARE | RANGE | READ | RECURSIVE | RELEASE
+    | RENAME | REPEATABLE | REPLACE | RESET | RESTRICT | ROLLBACK | SAVEPOINT | SERIALIZABLE
+    | SESSION | SET | SHOW | START | TIME | TRANSACTION | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED
+    | UNKNOWN | VIEW | WORK | WRITE | ZONE
     ;
 
 functionWord
@@ -225,17 +263,19 @@ identifier : functionWord | EXISTS | POSITION | VALUES ;
 // What may follow AS or a dot.
 label
     : identifier | NILADIC_FUNCTION | TRIM_SIDE | RESERVED | ALL | AND | ANY | ARRAY | AS | ASC
-    | BETWEEN | CASE | CAST | COLLATE | CREATE | CROSS | DEFAULT | DESC | DISTINCT | ELSE | END
-    | EXCEPT | FALSE | FETCH | FOR | FROM | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT
-    | INTO | IS | ISNULL | JOIN | LATERAL | LEFT | LIKE | LIMIT | NATURAL | NOT | NOTNULL | NULL_
-    | OFFSET | ON | OR | ORDER | OUTER | PLACING | RIGHT | SELECT | SIMILAR | SOME | SYMMETRIC
-    | TABLE | THEN | TO | TRUE | UNION | USING | WHEN | WHERE | WINDOW | WITH
+    | BETWEEN | CASE | CAST | COLLATE | COLUMN | CREATE | CROSS | DEFAULT | DESC | DISTINCT | ELSE
+    | END | EXCEPT | FALSE | FETCH | FOR | FROM | FULL | GROUP | HAVING | ILIKE | IN | INNER
+    | INTERSECT | INTO | IS | ISNULL | JOIN | LATERAL | LEFT | LIKE | LIMIT | NATURAL | NOT
+    | NOTNULL | NULL_ | OFFSET | ON | OR | ORDER | OUTER | PLACING | RIGHT | SELECT | SIMILAR | SOME
+    | SYMMETRIC | TABLE | THEN | TO | TRUE | UNION | USING | WHEN | WHERE | WINDOW | WITH
     ;
 
 // Tokens
 
 ABORT : A B O R T ;
+ADD : A D D ;
 ALL : A L L ;
+ALTER : A L T E R ;
 ANALYZE : A N A L Y Z E ;
 AND : A N D ;
 ANY : A N Y ;
@@ -251,11 +291,13 @@ CASE : C A S E ;
 CAST : C A S T ;
 CHARACTER : C H A R A C T E R ;
 COLLATE : C O L L A T E ;
+COLUMN : C O L U M N ;
 COMMIT : C O M M I T ;
 COMMITTED : C O M M I T T E D ;
 CREATE : C R E A T E ;
 CROSS : C R O S S ;
 CURRENT : C U R R E N T ;
+DATA : D A T A ;
 DEALLOCATE : D E A L L O C A T E ;
 DEFAULT : D E F A U L T ;
 DESC : D E S C ;
@@ -266,6 +308,7 @@ ELSE : E L S E ;
 END : E N D ;
 ESCAPE : E S C A P E ;
 EXCEPT : E X C E P T ;
+EXECUTE : E X E C U T E ;
 EXISTS : E X I S T S ;
 EXPLAIN : E X P L A I N ;
 FALSE : F A L S E ;
@@ -297,9 +340,11 @@ LEFT : L E F T ;
 LEVEL : L E V E L ;
 LIKE : L I K E ;
 LIMIT : L I M I T ;
+LOCAL : L O C A L ;
 MATERIALIZED : M A T E R I A L I Z E D ;
 NATURAL : N A T U R A L ;
 NEXT : N E X T ;
+NO : N O ;
 NOT : N O T ;
 NOTNULL : N O T N U L L ;
 NULLS : N U L L S ;
@@ -321,13 +366,17 @@ PREPARE : P R E P A R E ;
 RANGE : R A N G E ;
 READ : R E A D ;
 RECURSIVE : R E C U R S I V E ;
+RELEASE : R E L E A S E ;
+RENAME : R E N A M E ;
 REPEATABLE : R E P E A T A B L E ;
+REPLACE : R E P L A C E ;
 RESET : R E S E T ;
 RESTRICT : R E S T R I C T ;
 RIGHT : R I G H T ;
 ROLLBACK : R O L L B A C K ;
 ROW : R O W ;
 ROWS : R O W S ;
+SAVEPOINT : S A V E P O I N T ;
 SELECT : S E L E C T ;
 SERIALIZABLE : S E R I A L I Z A B L E ;
 SESSION : S E S S I O N ;
@@ -343,6 +392,8 @@ TIME : T I M E ;
 TO : T O ;
 TRANSACTION : T R A N S A C T I O N ;
 TRUE : T R U E ;
+TRUNCATE : T R U N C A T E ;
+TYPE : T Y P E ;
 UNBOUNDED : U N B O U N D E D ;
 UNCOMMITTED : U N C O M M I T T E D ;
 UNION : U N I O N ;
@@ -350,6 +401,7 @@ UNKNOWN : U N K N O W N ;
 USING : U S I N G ;
 VALUES : V A L U E S ;
 VARYING : V A R Y I N G ;
+VIEW : V I E W ;
 WHEN : W H E N ;
 WHERE : W H E R E ;
 WINDOW : W I N D O W ;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -11,8 +12,15 @@
 /// Statements as they were written.
 namespace winnow::ast {
 
+struct Statement;
+
+struct Execute {
+  std::string name;
+  std::vector<Expression> arguments;
+};
+
 struct Explain {
-  Query query;
+  std::variant<Query, Execute> subject;
   bool analyze = false;
 };
 
@@ -22,11 +30,18 @@ struct Insert {
   Query rows;  ///< DEFAULT VALUES is VALUES with one empty row.
 };
 
+/// An expression with its text, which is what the catalog keeps.
+struct WrittenExpression {
+  Expression syntax;
+  std::string text;
+};
+
 struct ColumnDefinition {
   Name name;
-  TypeName type;
+  TypeName type = {};
   bool not_null = false;
   bool not_indexed = false;
+  std::optional<WrittenExpression> default_value = std::nullopt;
 };
 
 struct Option {
@@ -41,9 +56,60 @@ struct CreateTable {
   std::vector<Option> options;
 };
 
-struct DropTable {
-  std::vector<QualifiedName> names;
+struct CreateTableAs {
+  CreateTable table;  ///< Without columns.
+  std::vector<Name> columns;
+  Query query;
+  bool with_data = true;
+};
+
+struct CreateView {
+  QualifiedName name;
+  bool or_replace = false;
+  std::vector<Name> columns;
+  Query query;
+  std::string text;     ///< Of the query.
+  uint32_t height = 0;  ///< How deeply the query nests.
+};
+
+struct Alteration {
+  /// In the order in which PostgreSQL carries them out, whatever the order in the statement.
+  enum class Kind : uint8_t {
+    kDrop,  ///< The first three go together.
+    kDropDefault,
+    kDropNotNull,
+    kRetype,
+    kAdd,
+    kSetNotNull,
+    kSetDefault,
+    kRenameColumn,
+    kRenameTable,
+  };
+
+  Kind kind = Kind::kAdd;
+  ColumnDefinition column;  ///< Its name, and whatever else of it is new.
+  bool may_skip = false;    ///< IF EXISTS, or IF NOT EXISTS.
+  bool cascade = false;
+  std::optional<Expression> conversion;  ///< USING.
+  Name new_name;
+};
+
+struct AlterTable {
+  QualifiedName name;
+  bool is_view = false;
   bool if_exists = false;
+  std::vector<Alteration> alterations;
+};
+
+struct Truncate {
+  std::vector<QualifiedName> names;
+};
+
+struct Drop {
+  std::vector<QualifiedName> names;
+  bool is_view = false;
+  bool if_exists = false;
+  bool cascade = false;
 };
 
 /// SET, and RESET, which has no value.
@@ -51,28 +117,51 @@ struct Set {
   std::optional<std::string> name;   ///< Absent for ALL.
   std::optional<std::string> value;  ///< Absent for the default.
   bool is_reset = false;
+  bool is_local = false;
 };
 
 struct Show {
   std::optional<std::string> name;  ///< Absent for ALL.
 };
 
-struct Begin {
+struct SetTransaction {
   std::optional<bool> read_only;
   std::optional<bool> repeatable_read;
+};
+
+struct Begin {
+  SetTransaction modes;
   bool is_start_transaction = false;
 };
 
 struct Commit {};
-struct Rollback {};
+
+struct Rollback {
+  std::optional<std::string> savepoint;
+};
+
+struct Savepoint {
+  std::string name;
+};
+
+struct Release {
+  std::string savepoint;
+};
+
+struct Prepare {
+  std::string name;
+  std::vector<TypeName> types;
+  std::shared_ptr<const Statement> statement;
+};
 
 struct Deallocate {
   std::optional<std::string> name;  ///< Absent for ALL.
 };
 
 struct Statement {
-  std::variant<Query, Explain, Insert, CreateTable, DropTable, Set, Show, Begin, Commit, Rollback,
-               Deallocate>
+  std::variant<Query, Explain, Insert, CreateTable, CreateTableAs, CreateView, AlterTable, Truncate,
+               Drop, Set, Show, SetTransaction, Begin, Commit, Rollback, Savepoint, Release,
+               Prepare, Execute, Deallocate>
       body;
 };
 

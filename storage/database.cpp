@@ -1,5 +1,6 @@
 #include "storage/database.h"
 
+#include <algorithm>
 #include <random>
 #include <ranges>
 #include <set>
@@ -50,9 +51,42 @@ TableId* target_of(Change& change) {
 /// The table that `create` may take for its own, if there is one.
 std::optional<TableId> find_twin(const Snapshot& snapshot, const change::CreateTable& create) {
   const auto existing = snapshot.find(create.schema->name);
-  const bool same = existing && existing->schema->columns == create.schema->columns &&
+  const bool same = existing && !existing->schema->view && existing->schema->rewrite_count == 0 &&
+                    existing->schema->columns == create.schema->columns &&
                     existing->schema->time_column == create.schema->time_column;
   return same && create.may_join_existing ? std::optional(existing->schema->id) : std::nullopt;
+}
+
+/// A schema that has changed is retired, and added again as it now is.
+void record_schemas(const Snapshot& before, const Snapshot& after, CatalogCommit& record) {
+  const auto has = [](const Snapshot& snapshot, const std::shared_ptr<const TableSchema>& schema) {
+    const auto table = snapshot.find(schema->name);
+    return table && table->schema == schema;
+  };
+  for (const auto& [name, table] : before.tables) {
+    if (!has(after, table->schema)) {
+      record.retired_tables.push_back(table->schema->id);
+    }
+  }
+  for (const auto& [name, table] : after.tables) {
+    if (!has(before, table->schema)) {
+      record.added_tables.push_back(*table->schema);
+    }
+  }
+}
+
+/// The partitions that a change has taken from a table. `after` is null if it was dropped.
+std::vector<std::shared_ptr<const Partition>> lost_partitions(const Table& before,
+                                                              const Table* after) {
+  const std::vector<PartitionId> kept =
+      after ? after->seen_rows().partitions : std::vector<PartitionId>();
+  std::vector<std::shared_ptr<const Partition>> lost;
+  for (size_t position = 0; position < before.partitions.size(); ++position) {
+    if (!std::ranges::binary_search(kept, before.partitions[position]->id())) {
+      lost.push_back(before.partitions[position]);
+    }
+  }
+  return lost;
 }
 
 void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partitions,
@@ -163,7 +197,8 @@ void Database::commit(std::vector<Change> changes) {
 
 Database::PendingCommit Database::prepare(std::vector<Change> changes) const {
   PendingCommit commit;
-  commit.next = std::make_shared<Snapshot>(*snapshot());
+  const std::shared_ptr<const Snapshot> last = snapshot();
+  commit.next = std::make_shared<Snapshot>(*last);
   CatalogCommit& record = commit.record;
   record.number = ++commit.next->commit_number;
   record.token = make_token();
@@ -175,7 +210,6 @@ Database::PendingCommit Database::prepare(std::vector<Change> changes) const {
         twins[create->schema->id] = *twin;
       } else {
         commit.next->apply(change);
-        record.added_tables.push_back(*create->schema);
       }
       continue;
     }
@@ -191,13 +225,18 @@ Database::PendingCommit Database::prepare(std::vector<Change> changes) const {
       }
       continue;
     }
-    for (size_t position = 0; position < before->partitions.size(); ++position) {
-      record.retired_partitions.push_back(before->partitions[position]->id());
-      commit.retired.push_back(before->partitions[position]);
+    for (const auto& partition : lost_partitions(*before, commit.next->find(target).get())) {
+      record.retired_partitions.push_back(partition->id());
+      commit.retired.push_back(partition);
     }
-    if (std::holds_alternative<change::DropTable>(change)) {
-      record.retired_tables.push_back(target);
-    }
+  }
+
+  const auto adds_rows = [](const Change& change) {
+    return std::holds_alternative<change::AddPartitions>(change);
+  };
+  if (!std::ranges::all_of(changes, adds_rows)) {
+    commit.next->require_sound_views();
+    record_schemas(*last, *commit.next, record);
   }
   return commit;
 }

@@ -1,7 +1,6 @@
 #include "storage/schema.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -13,17 +12,6 @@ namespace {
 void require_valid_name(std::string_view name, std::string_view kind) {
   if (name.empty() || find_invalid_text(name) != std::string_view::npos) {
     throw Error(sqlstate::kInvalidName, "{} is not a valid {} name", quote_for_message(name), kind);
-  }
-}
-
-void require_storable(const TableDefinition::Column& column) {
-  require_valid_name(column.name, "column");
-  if (column.name == kPartitionIdColumn) {
-    throw Error(sqlstate::kDuplicateColumn, "column name {} conflicts with a system column name",
-                quote_for_message(column.name));
-  }
-  if (column.type.id == TypeId::kUnknown) {
-    throw not_supported(fmt::format("a column of type {}", column.type.name()));
   }
 }
 
@@ -53,14 +41,47 @@ std::optional<size_t> TableSchema::position_of(ColumnId column) const {
   return found == columns.end() ? std::nullopt : std::optional<size_t>(found - columns.begin());
 }
 
+bool ViewDefinition::depends_on(TableId table, std::optional<ColumnId> column) const {
+  return std::ranges::any_of(inputs, [&](const Input& input) {
+    return input.table == table && (!column || (input.is_read && input.column == column));
+  });
+}
+
+void require_free_name(std::string_view column_name, const TableSchema& schema) {
+  require_valid_name(column_name, "column");
+  if (column_name == kPartitionIdColumn) {
+    throw Error(sqlstate::kDuplicateColumn, "column name {} conflicts with a system column name",
+                quote_for_message(column_name));
+  }
+  if (std::ranges::count(schema.columns, column_name, &ColumnSchema::name) > 0) {
+    throw Error(sqlstate::kDuplicateColumn, "column {} specified more than once",
+                quote_for_message(column_name));
+  }
+}
+
+ColumnSchema& add_column(const TableDefinition::Column& column, TableSchema& schema) {
+  if (schema.columns.size() == limits::kMaxTableColumns) {
+    throw Error(sqlstate::kTooManyColumns, "tables can have at most {} columns",
+                limits::kMaxTableColumns);
+  }
+  require_free_name(column.name, schema);
+  if (column.type.id == TypeId::kUnknown) {
+    throw not_supported(fmt::format("a column of type {}", column.type.name()));
+  }
+  schema.columns.push_back({.id = ++schema.last_column_id,
+                            .name = column.name,
+                            .type = column.type,
+                            .indexed = is_indexable(column.type) && !column.not_indexed,
+                            .not_null = column.not_null,
+                            .modifier = column.modifier,
+                            .default_value = column.default_value});
+  return schema.columns.back();
+}
+
 TableSchema make_schema(const TableDefinition& definition) {
   require_valid_name(definition.name, "table");
   if (definition.columns.empty()) {
     throw not_supported("a table without columns");
-  }
-  if (definition.columns.size() > limits::kMaxTableColumns) {
-    throw Error(sqlstate::kTooManyColumns, "tables can have at most {} columns",
-                limits::kMaxTableColumns);
   }
   if (const auto rate = definition.false_rate_pct; rate && !(*rate > 0 && *rate < 100)) {
     throw Error(sqlstate::kInvalidParameterValue,
@@ -70,19 +91,8 @@ TableSchema make_schema(const TableDefinition& definition) {
   TableSchema schema;
   schema.name = definition.name;
   schema.false_rate_pct = definition.false_rate_pct;
-  std::set<std::string_view> names;
   for (const TableDefinition::Column& column : definition.columns) {
-    require_storable(column);
-    if (!names.insert(column.name).second) {
-      throw Error(sqlstate::kDuplicateColumn, "column {} specified more than once",
-                  quote_for_message(column.name));
-    }
-    schema.columns.push_back({.id = static_cast<ColumnId>(schema.columns.size() + 1),
-                              .name = column.name,
-                              .type = column.type,
-                              .indexed = is_indexable(column.type) && !column.not_indexed,
-                              .not_null = column.not_null,
-                              .modifier = column.modifier});
+    add_column(column, schema);
   }
   schema.time_column = choose_time_column(schema.columns, definition.time_column);
   return schema;

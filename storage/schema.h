@@ -8,6 +8,7 @@
 
 #include "core/types/composite.h"
 #include "core/types/type.h"
+#include "core/types/value.h"
 
 namespace winnow {
 
@@ -20,6 +21,16 @@ using ColumnId = uint32_t;
 inline constexpr std::string_view kPartitionIdColumn = "_partition_id";
 inline constexpr ColumnId kPartitionIdColumnId = 0;
 
+/// A query or an expression that is bound each time that it is used. Its literals keep the meaning
+/// that they had when it was written.
+struct StoredSql {
+  std::string text;
+  std::string time_zone;
+  int64_t written_at = 0;  ///< What a literal such as 'today' counts from.
+
+  bool operator==(const StoredSql&) const = default;
+};
+
 struct ColumnSchema {
   ColumnId id = 0;
   std::string name;
@@ -27,10 +38,37 @@ struct ColumnSchema {
   bool indexed = false;
   bool not_null = false;
   std::optional<TypeModifier> modifier = std::nullopt;
+  std::optional<StoredSql> default_value = std::nullopt;
+  /// What it reads as in a partition that lacks it: the default that it was added with. Never NULL.
+  std::optional<Value> absent_value = std::nullopt;
 
   bool operator==(const ColumnSchema&) const = default;
 };
 
+struct ViewDefinition {
+  /// A column of a table or view that the query names, as it was when the view was made. The query
+  /// is bound against these, so neither a new name nor a new column changes its meaning.
+  struct Input {
+    TableId table = 0;
+    std::string table_name;
+    ColumnId column = 0;
+    std::string column_name;
+    Type type;
+    bool is_read = false;  ///< If not, the column may be dropped or retyped.
+
+    bool operator==(const Input&) const = default;
+  };
+
+  StoredSql query;
+  uint32_t height = 0;  ///< How deeply the query nests.
+  std::vector<Input> inputs;
+
+  /// Whether it names the table or, if a column is given, reads that.
+  bool depends_on(TableId table, std::optional<ColumnId> column) const;
+  bool operator==(const ViewDefinition&) const = default;
+};
+
+/// A table, or a view, which is a table that has a query in place of partitions.
 struct TableSchema {
   TableId id = 0;
   std::string name;
@@ -39,9 +77,15 @@ struct TableSchema {
   std::optional<ColumnId> time_column;
   /// Overrides partition_bloom.false_rate_pct.
   std::optional<double> false_rate_pct;
+  /// The greatest id that any column has had.
+  ColumnId last_column_id = 0;
+  /// How often ALTER TABLE has rewritten the rows. Rows written before one cannot land after it.
+  uint32_t rewrite_count = 0;
+  std::optional<ViewDefinition> view;
 
   /// The position in `columns` of the column with this id.
   std::optional<size_t> position_of(ColumnId column) const;
+  bool operator==(const TableSchema&) const = default;
 };
 
 /// Whether columns of `type` get a filter and an index, unless declared NOT INDEXED.
@@ -62,6 +106,7 @@ struct TableDefinition {
     bool not_indexed = false;
     bool not_null = false;
     std::optional<TypeModifier> modifier = std::nullopt;
+    std::optional<StoredSql> default_value = std::nullopt;
   };
 
   std::string name;
@@ -73,5 +118,9 @@ struct TableDefinition {
 
 /// Checks the definition and numbers its columns. The table's id is left to the caller.
 TableSchema make_schema(const TableDefinition& definition);
+/// Checks the column, and puts it last under a new id.
+ColumnSchema& add_column(const TableDefinition::Column& column, TableSchema& schema);
+/// Throws unless a column of the table may take this name.
+void require_free_name(std::string_view column_name, const TableSchema& schema);
 
 }  // namespace winnow

@@ -37,6 +37,10 @@ class PartitionList {
 struct Table {
   std::shared_ptr<const TableSchema> schema;
   PartitionList partitions;
+  /// How often it has been cleared since the server started.
+  uint64_t clear_count = 0;
+
+  change::SeenRows seen_rows() const;
 };
 
 /// The database at one commit. Immutable once shared. Holding it, or one of its tables, keeps the
@@ -49,8 +53,16 @@ struct Snapshot {
   std::shared_ptr<const Table> find(std::string_view name) const;
   std::shared_ptr<const Table> find(TableId id) const;
 
-  /// Throws 42P07 for a name that is taken, and 40001 for a table that is gone.
+  /// The views that name the table, or read that column of it, and then those that name them.
+  std::vector<std::shared_ptr<const TableSchema>> dependent_views(
+      TableId table, std::optional<ColumnId> column) const;
+
+  /// Throws 42P07 for a name that is taken, 23502 for NOT NULL over a NULL, and 40001 for a change
+  /// that another has overtaken.
   void apply(const Change& change);
+  /// Throws 40001 if a view has lost what it reads. That may be so between the changes of one
+  /// transaction, and after the last only if they have met those of another.
+  void require_sound_views() const;
 };
 
 }  // namespace winnow

@@ -5,16 +5,32 @@
 namespace winnow {
 
 void Transaction::refresh() {
-  std::shared_ptr<const Snapshot> newest = database_.snapshot();
+  if (std::shared_ptr<const Snapshot> newest = database_.snapshot(); newest != base_) {
+    replay(std::move(newest));
+  }
+}
+
+void Transaction::roll_back_to(size_t count) {
+  if (count < changes_.size()) {
+    changes_.erase(changes_.begin() + static_cast<ptrdiff_t>(count), changes_.end());
+    replay(base_);
+  }
+}
+
+void Transaction::replay(std::shared_ptr<const Snapshot> base) {
   if (changes_.empty()) {
-    view_ = std::move(newest);
-  } else if (newest->commit_number != view_->commit_number) {
-    auto next = std::make_shared<Snapshot>(*newest);
+    view_ = base;
+  } else {
+    auto next = std::make_shared<Snapshot>(*base);
     for (const Change& change : changes_) {
       next->apply(change);
     }
+    if (base != base_) {
+      next->require_sound_views();
+    }
     view_ = std::move(next);
   }
+  base_ = std::move(base);
 }
 
 void Transaction::apply(Change change) {

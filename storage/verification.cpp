@@ -155,7 +155,8 @@ VerificationReport verify_data_folder(const std::string& data_dir) {
   PartitionStore store(*files, settings);
 
   VerificationReport report;
-  report.tables = state.tables.size();
+  report.tables =
+      std::ranges::count_if(state.tables, [](const TableSchema& table) { return !table.view; });
   std::set<PartitionId> live;
   for (const auto& [table_id, record] : state.partitions) {
     live.insert(record.id);

@@ -14,7 +14,8 @@ namespace {
 
 class StatementBuilder {
  public:
-  explicit StatementBuilder(SourceText& source) : parts_(source), queries_(parts_) {}
+  explicit StatementBuilder(SourceText& source)
+      : sql_(source.sql), parts_(source), queries_(parts_) {}
 
   ast::Statement build(Grammar::StatementContext& tree) {
     auto& body = dynamic_cast<antlr4::ParserRuleContext&>(*tree.children.front());
@@ -26,9 +27,17 @@ class StatementBuilder {
       case Grammar::RuleInsert:
         return {build(*tree.insert())};
       case Grammar::RuleCreateTable:
-        return {build(*tree.createTable())};
-      case Grammar::RuleDropTable:
-        return {build(*tree.dropTable())};
+        return build(*tree.createTable());
+      case Grammar::RuleCreateView:
+        return {build(*tree.createView())};
+      case Grammar::RuleAlterTable:
+        return {build(*tree.alterTable())};
+      case Grammar::RuleTruncate:
+        return {ast::Truncate{build(tree.truncate()->qualifiedName())}};
+      case Grammar::RuleDrop:
+        return {build(*tree.drop())};
+      case Grammar::RuleSetTransaction:
+        return {build(tree.setTransaction()->transactionMode())};
       case Grammar::RuleSet:
         return {build(*tree.set())};
       case Grammar::RuleResetSetting:
@@ -37,15 +46,22 @@ class StatementBuilder {
         return {
             ast::Show{tree.show()->LEVEL() ? "transaction_isolation" : setting_of(*tree.show())}};
       case Grammar::RuleBegin:
-        return {build(*tree.begin())};
+        return {
+            ast::Begin{build(tree.begin()->transactionMode()), tree.begin()->START() != nullptr}};
       case Grammar::RuleCommit:
         return {ast::Commit{}};
       case Grammar::RuleRollback:
-        return {ast::Rollback{}};
-      case Grammar::RuleDeallocate: {
-        const auto* name = tree.deallocate()->identifier();
-        return {ast::Deallocate{name ? std::optional(parts_.name_of(*name).text) : std::nullopt}};
-      }
+        return {ast::Rollback{optional_name(tree.rollback()->identifier())}};
+      case Grammar::RuleSavepoint:
+        return {ast::Savepoint{parts_.name_of(*tree.savepoint()->identifier()).text}};
+      case Grammar::RuleRelease:
+        return {ast::Release{parts_.name_of(*tree.release()->identifier()).text}};
+      case Grammar::RulePrepare:
+        return {build(*tree.prepare())};
+      case Grammar::RuleExecute:
+        return {build(*tree.execute())};
+      case Grammar::RuleDeallocate:
+        return {ast::Deallocate{optional_name(tree.deallocate()->identifier())}};
       default:
         WINNOW_UNREACHABLE();
     }
@@ -56,7 +72,12 @@ class StatementBuilder {
     if (tree.insert()) {
       throw not_supported("EXPLAIN of an INSERT").at(tree.insert()->start->getStartIndex());
     }
-    ast::Explain explain{queries_.build(*tree.query()), tree.ANALYZE() != nullptr};
+    ast::Explain explain{{}, tree.ANALYZE() != nullptr};
+    if (tree.execute()) {
+      explain.subject = build(*tree.execute());
+    } else {
+      explain.subject = queries_.build(*tree.query());
+    }
     for (Grammar::ExplainOptionContext* option : tree.explainOption()) {
       const ast::Name name = parts_.name_of(*option->label());
       const std::string value = option->optionValue() ? build(*option->optionValue()) : "on";
@@ -80,34 +101,135 @@ class StatementBuilder {
     return insert;
   }
 
-  ast::CreateTable build(Grammar::CreateTableContext& tree) {
+  ast::Statement build(Grammar::CreateTableContext& tree) {
     ast::CreateTable create{parts_.build(*tree.qualifiedName()), tree.EXISTS() != nullptr, {}, {}};
     for (Grammar::ColumnDefinitionContext* definition : tree.columnDefinition()) {
-      ast::ColumnDefinition column{parts_.name_of(*definition),
-                                   parts_.build(*definition->typeName())};
-      for (Grammar::ColumnConstraintContext* constraint : definition->columnConstraint()) {
-        if (constraint->NOT()) {
-          (constraint->INDEXED() ? column.not_indexed : column.not_null) = true;
-        }
+      create.columns.push_back(build(*definition));
+    }
+    if (tree.tableOptions()) {
+      for (Grammar::TableOptionContext* option : tree.tableOptions()->tableOption()) {
+        create.options.push_back({parts_.name_of(*option), build(*option->optionValue())});
       }
-      create.columns.push_back(std::move(column));
     }
-    for (Grammar::TableOptionContext* option : tree.tableOption()) {
-      create.options.push_back({parts_.name_of(*option), build(*option->optionValue())});
+    if (!tree.anyQuery()) {
+      return {std::move(create)};
     }
+    return {ast::CreateTableAs{std::move(create), parts_.build_names(tree.names()),
+                               queries_.build(*tree.anyQuery()), tree.NO() == nullptr}};
+  }
+
+  ast::ColumnDefinition build(Grammar::ColumnDefinitionContext& tree) {
+    ast::ColumnDefinition column{parts_.name_of(tree), parts_.build(*tree.typeName())};
+    bool is_nullable = false;
+    for (Grammar::ColumnConstraintContext* constraint : tree.columnConstraint()) {
+      const bool repeats_default = constraint->DEFAULT() && column.default_value;
+      if (constraint->DEFAULT()) {
+        column.default_value = with_text(*constraint->expression());
+      } else if (constraint->INDEXED()) {
+        column.not_indexed = true;
+      } else {
+        (constraint->NOT() ? column.not_null : is_nullable) = true;
+      }
+      if (repeats_default || (is_nullable && column.not_null)) {
+        throw Error(sqlstate::kSyntaxError, "conflicting {} declarations for column {}",
+                    repeats_default ? "DEFAULT" : "NULL/NOT NULL",
+                    quote_for_message(column.name.text))
+            .at(offset_of(*constraint));
+      }
+    }
+    return column;
+  }
+
+  ast::CreateView build(Grammar::CreateViewContext& tree) {
+    ast::CreateView create{parts_.build(*tree.qualifiedName()),
+                           tree.REPLACE() != nullptr,
+                           parts_.build_names(tree.names()),
+                           {},
+                           text_of(*tree.anyQuery())};
+    create.height = parts_.measure(offset_of(tree), 1,
+                                   [&] { create.query = queries_.build(*tree.anyQuery()); });
     return create;
   }
 
-  ast::DropTable build(Grammar::DropTableContext& tree) {
-    ast::DropTable drop{{}, tree.EXISTS() != nullptr};
-    for (Grammar::QualifiedNameContext* name : tree.qualifiedName()) {
-      drop.names.push_back(parts_.build(*name));
+  ast::AlterTable build(Grammar::AlterTableContext& tree) {
+    ast::AlterTable alter{
+        parts_.build(*tree.qualifiedName()), tree.VIEW() != nullptr, tree.EXISTS() != nullptr, {}};
+    for (Grammar::AlterationContext* alteration : tree.alteration()) {
+      alter.alterations.push_back(build(*alteration));
     }
-    return drop;
+    if (const Grammar::RenameContext* rename = tree.rename()) {
+      ast::Alteration& alteration = alter.alterations.emplace_back();
+      alteration.kind = ast::Alteration::Kind::kRenameTable;
+      alteration.new_name = parts_.name_of(*rename->name);
+      if (rename->column) {
+        alteration.kind = ast::Alteration::Kind::kRenameColumn;
+        alteration.column.name = parts_.name_of(*rename->column);
+      }
+    }
+    return alter;
+  }
+
+  ast::Alteration build(Grammar::AlterationContext& tree) {
+    using Kind = ast::Alteration::Kind;
+    ast::Alteration alteration;
+    alteration.may_skip = tree.EXISTS() != nullptr;
+    alteration.cascade = tree.CASCADE() != nullptr;
+    if (tree.ADD()) {
+      alteration.column = build(*tree.columnDefinition());
+      return alteration;
+    }
+
+    alteration.column.name = parts_.name_of(*tree.identifier());
+    if (!tree.ALTER()) {
+      alteration.kind = Kind::kDrop;
+    } else if (tree.TYPE()) {
+      alteration.kind = Kind::kRetype;
+      alteration.column.type = parts_.build(*tree.typeName());
+      alteration.conversion = parts_.build_optional(tree.expression());
+    } else if (tree.expression()) {
+      alteration.kind = Kind::kSetDefault;
+      alteration.column.default_value = with_text(*tree.expression());
+    } else if (tree.DEFAULT()) {
+      alteration.kind = Kind::kDropDefault;
+    } else {
+      alteration.kind = tree.SET() ? Kind::kSetNotNull : Kind::kDropNotNull;
+    }
+    return alteration;
+  }
+
+  ast::Drop build(Grammar::DropContext& tree) const {
+    return {build(tree.qualifiedName()), tree.VIEW() != nullptr, tree.EXISTS() != nullptr,
+            tree.CASCADE() != nullptr};
+  }
+
+  std::vector<ast::QualifiedName> build(
+      const std::vector<Grammar::QualifiedNameContext*>& trees) const {
+    std::vector<ast::QualifiedName> names;
+    names.reserve(trees.size());
+    for (Grammar::QualifiedNameContext* name : trees) {
+      names.push_back(parts_.build(*name));
+    }
+    return names;
+  }
+
+  ast::Prepare build(Grammar::PrepareContext& tree) {
+    ast::Prepare prepare{parts_.name_of(*tree.identifier()).text, {}, nullptr};
+    for (Grammar::TypeNameContext* type : tree.typeName()) {
+      prepare.types.push_back(parts_.build(*type));
+    }
+    prepare.statement = std::make_shared<ast::Statement>(
+        tree.insert() ? ast::Statement{build(*tree.insert())}
+                      : ast::Statement{queries_.build(*tree.anyQuery())});
+    return prepare;
+  }
+
+  ast::Execute build(Grammar::ExecuteContext& tree) {
+    return {parts_.name_of(*tree.identifier()).text, parts_.build_list(tree.expressions())};
   }
 
   ast::Set build(Grammar::SetContext& tree) {
-    ast::Set set{setting_of(tree), std::nullopt};
+    ast::Set set{
+        .name = setting_of(tree), .value = std::nullopt, .is_local = tree.LOCAL() != nullptr};
     for (Grammar::OptionValueContext* value : tree.optionValue()) {
       set.value = (set.value ? *set.value + ", " : "") + build(*value);
     }
@@ -117,20 +239,19 @@ class StatementBuilder {
     return set;
   }
 
-  static ast::Begin build(Grammar::BeginContext& tree) {
-    ast::Begin begin;
-    begin.is_start_transaction = tree.START() != nullptr;
-    for (Grammar::TransactionModeContext* mode : tree.transactionMode()) {
+  static ast::SetTransaction build(const std::vector<Grammar::TransactionModeContext*>& trees) {
+    ast::SetTransaction modes;
+    for (Grammar::TransactionModeContext* mode : trees) {
       if (mode->SERIALIZABLE()) {
         throw not_supported("the isolation level SERIALIZABLE").at(mode->start->getStartIndex());
       }
       if (mode->ISOLATION()) {
-        begin.repeatable_read = mode->REPEATABLE() != nullptr;
+        modes.repeatable_read = mode->REPEATABLE() != nullptr;
       } else {
-        begin.read_only = mode->ONLY() != nullptr;
+        modes.read_only = mode->ONLY() != nullptr;
       }
     }
-    return begin;
+    return modes;
   }
 
   std::string build(Grammar::OptionValueContext& tree) const {
@@ -141,6 +262,19 @@ class StatementBuilder {
       return fmt::format("{}{}", tree.minus ? "-" : "", parts_.text_of(*tree.stop));
     }
     return parts_.name_of(tree).text;
+  }
+
+  std::string text_of(const antlr4::ParserRuleContext& tree) const {
+    return std::string(
+        sql_.substr(offset_of(tree), tree.stop->getStopIndex() + 1 - offset_of(tree)));
+  }
+
+  ast::WrittenExpression with_text(Grammar::ExpressionContext& tree) {
+    return {parts_.build(tree), text_of(tree)};
+  }
+
+  std::optional<std::string> optional_name(const Grammar::IdentifierContext* tree) const {
+    return tree ? std::optional(parts_.name_of(*tree).text) : std::nullopt;
   }
 
   /// For SET, RESET and SHOW. Nothing stands for ALL.
@@ -157,6 +291,7 @@ class StatementBuilder {
     return name;
   }
 
+  std::string_view sql_;
   ExpressionBuilder parts_;
   QueryBuilder queries_;
 };

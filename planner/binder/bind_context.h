@@ -28,6 +28,13 @@ struct BindContext {
   Plan plan = {};
   size_t repeated_parts = 0;
 
+  /// The view's query or the default that is being bound, if any.
+  const StoredSql* stored_sql = nullptr;
+  /// The views that are being bound, outermost first.
+  std::vector<const ViewDefinition*> open_views = {};
+  /// Gathers the inputs of a view that is being made. The views among them are then not opened.
+  ViewDefinition* new_view = nullptr;
+
   Variable make_variable(Type type, std::string name) {
     return plan.make_variable(type, std::move(name));
   }

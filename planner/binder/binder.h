@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "parser/ast.h"
 #include "planner/binder/bind_context.h"
@@ -19,6 +22,35 @@ struct BoundInsert {
 
 BoundInsert bind_insert(const ast::Insert& insert, BindContext& context);
 
-TableDefinition bind_create_table(const ast::CreateTable& create);
+/// Each column's default, or null where it has none. None reads a column.
+Expressions bind_defaults(const TableSchema& table, const FunctionContext& functions);
+
+/// The arguments of EXECUTE, as the types of the statement's parameters. None reads a column.
+Expressions bind_arguments(const ast::Execute& execute, std::span<const Type> types,
+                           BindContext& context);
+
+TableDefinition bind_create_table(const ast::CreateTable& create, BindContext& context);
+
+struct BoundTableAs {
+  TableDefinition table;
+  Plan rows;
+};
+
+BoundTableAs bind_create_table_as(const ast::CreateTableAs& create, BindContext& context);
+
+/// The view's id is left to the caller. `replaced` may be null.
+TableSchema bind_create_view(const ast::CreateView& create, const TableSchema* replaced,
+                             BindContext& context);
+
+struct BoundAlter {
+  TableSchema after;
+  /// The rows that take the place of the table's, if it must be rewritten.
+  std::optional<Plan> rows = std::nullopt;
+  std::vector<std::shared_ptr<const TableSchema>> dropped_views = {};
+  std::vector<Error> skipped = {};  ///< What IF EXISTS and IF NOT EXISTS excused.
+};
+
+BoundAlter bind_alter_table(const ast::AlterTable& alter, std::shared_ptr<const Table> table,
+                            BindContext& context);
 
 }  // namespace winnow

@@ -12,13 +12,21 @@ namespace {
 
 using Kind = Expression::Kind;
 
+Value read_literal(std::string_view text, Type type, const BindContext& context) {
+  const FunctionContext& now = context.functions;
+  if (const StoredSql* stored = context.stored_sql) {
+    return parse_value(text, type, TimeZone::find(stored->time_zone).value_or(now.time_zone),
+                       stored->written_at);
+  }
+  return parse_value(text, type, now.time_zone, now.transaction_start);
+}
+
 ExpressionPointer give_type(const Expression& unknown, Type type, BindContext& context) {
   if (unknown.kind == Kind::kConstant) {
     const Value& literal = unknown.value;
-    return make_constant(literal.is_null() ? Value(type)
-                                           : parse_value(literal.as<std::string_view>(), type,
-                                                         context.functions.time_zone,
-                                                         context.functions.transaction_start));
+    return make_constant(literal.is_null()
+                             ? Value(type)
+                             : read_literal(literal.as<std::string_view>(), type, context));
   }
 
   Type& inferred = context.parameter_types[unknown.number - 1];

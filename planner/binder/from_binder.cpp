@@ -7,6 +7,7 @@
 #include "planner/binder/expression_binder.h"
 #include "planner/binder/names.h"
 #include "planner/binder/query_binder.h"
+#include "planner/binder/stored_sql.h"
 
 namespace winnow {
 namespace {
@@ -95,17 +96,8 @@ class FromBinder {
       return make_table(PlanNode(*view), name, {view->columns}, item);
     }
 
-    plan::Scan scan;
-    scan.table = resolve_table(table.name, context_.snapshot);
-    const auto add = [&](const ColumnSchema& column) {
-      scan.columns.push_back({context_.make_variable(column.type, column.name), column});
-      return scan.columns.back().variable;
-    };
-    Columns columns;
-    std::ranges::transform(scan.table->schema->columns, std::back_inserter(columns.listed), add);
-    columns.hidden.push_back(add(
-        {.id = kPartitionIdColumnId, .name = std::string(kPartitionIdColumn), .type = kBigInt}));
-    return make_table(PlanNode(std::move(scan)), name, std::move(columns), item);
+    Relation relation = bind_relation(table.name, context_);
+    return make_table(std::move(relation.plan), name, std::move(relation.columns), item);
   }
 
   const CommonTable* find_common_table(std::string_view name) const {

@@ -69,6 +69,17 @@ std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
   throw no_such_table(name);
 }
 
+Error wrong_kind(const TableSchema& relation) {
+  return Error(sqlstate::kWrongObjectType, "{} is not a {}", quote_for_message(relation.name),
+               relation.view ? "table" : "view");
+}
+
+Error still_needed(std::string_view what, const TableSchema& view) {
+  return Error(sqlstate::kDependentObjectsStillExist,
+               "cannot drop {} because view {} depends on it", what, quote_for_message(view.name))
+      .with_hint("Use DROP ... CASCADE to drop the dependent objects too.");
+}
+
 Error no_such_table(const ast::QualifiedName& name) {
   return Error(sqlstate::kUndefinedTable, "relation {} does not exist", spell_qualified(name))
       .at(name.front().offset);

@@ -17,6 +17,10 @@ bool is_in_system_schema(const ast::QualifiedName& name);
 const std::string& table_name_of(const ast::QualifiedName& name);
 std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
                                            const Snapshot& snapshot);
+/// 42809, for a view where a table is wanted, or the reverse.
+Error wrong_kind(const TableSchema& relation);
+/// 2BP01. `what` is such as `table "logs"`.
+Error still_needed(std::string_view what, const TableSchema& view);
 /// 42P01.
 Error no_such_table(const ast::QualifiedName& name);
 

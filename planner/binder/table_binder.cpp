@@ -1,9 +1,15 @@
-#include <algorithm>
+// CREATE TABLE and CREATE VIEW.
 
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/types/modifier.h"
 #include "core/types/number.h"
+#include "functions/casts.h"
 #include "planner/binder/binder.h"
 #include "planner/binder/names.h"
-#include "planner/binder/type_names.h"
+#include "planner/binder/stored_sql.h"
 
 namespace winnow {
 namespace {
@@ -29,15 +35,133 @@ void apply_option(const ast::Option& option, TableDefinition& table) {
   }
 }
 
+/// Visits every query, in use or not, each after those that it reads.
+void for_each_written_query(Plan& plan, const std::function<void(Query&)>& visit) {
+  std::ranges::for_each(plan.subplans, visit);
+  visit(plan.main);
+}
+
+/// The modifiers, as in varchar(8), of the variables that are a column or a cast and no more.
+class ModifierTrace {
+ public:
+  explicit ModifierTrace(Plan& plan) {
+    for_each_written_query(plan, [&](Query& query) {
+      query.root.for_each_node([&](const PlanNode& node) { follow(node); });
+    });
+  }
+
+  std::optional<TypeModifier> of(uint32_t variable) const {
+    const auto found = modifiers_.find(variable);
+    return found == modifiers_.end() ? std::nullopt : found->second;
+  }
+
+ private:
+  void follow(const PlanNode& node) {
+    if (const auto* scan = node.as<plan::Scan>()) {
+      for (const plan::Scan::Column& column : scan->columns) {
+        modifiers_[column.variable.id] = column.schema.modifier;
+      }
+    } else if (const auto* shared = node.as<plan::SharedScan>()) {
+      for (const plan::SharedScan::Column& column : shared->columns) {
+        modifiers_[column.variable.id] = of(column.source.id);
+      }
+    } else if (const auto* project = node.as<plan::Project>()) {
+      follow(project->columns);
+    } else if (const auto* aggregate = node.as<plan::Aggregate>()) {
+      follow(aggregate->keys);
+    }
+  }
+
+  void follow(std::span<const plan::Computed> columns) {
+    for (const auto& [variable, value] : columns) {
+      if (value->kind == Expression::Kind::kColumn) {
+        modifiers_[variable.id] = of(value->number);
+      } else if (value->function == &modifier_function()) {
+        modifiers_[variable.id] = {static_cast<int32_t>(value->arguments[1]->value.as<int64_t>()),
+                                   static_cast<int32_t>(value->arguments[2]->value.as<int64_t>())};
+      }
+    }
+  }
+
+  std::map<uint32_t, std::optional<TypeModifier>> modifiers_;
+};
+
+/// The columns of the plan's result, the first of them under `names`.
+std::vector<TableDefinition::Column> define_columns(Plan& plan, std::span<const ast::Name> names) {
+  if (names.size() > plan.main.columns.size()) {
+    throw Error(sqlstate::kSyntaxError, "too many column names were specified")
+        .at(names[plan.main.columns.size()].offset);
+  }
+  const ModifierTrace modifiers(plan);
+  std::vector<TableDefinition::Column> columns;
+  columns.reserve(plan.main.columns.size());
+  for (const Variable& column : plan.main.columns) {
+    columns.push_back(
+        {.name = columns.size() < names.size() ? names[columns.size()].text : column.name,
+         .type = column.type,
+         .modifier = modifiers.of(column.id)});
+  }
+  return columns;
+}
+
+void mark_read_inputs(Plan& plan, ViewDefinition& view) {
+  std::set<uint32_t> variables;
+  std::vector<const plan::Scan*> scans;
+  for_each_written_query(plan, [&](Query& query) {
+    for (const Variable& column : query.columns) {
+      variables.insert(column.id);
+    }
+    query.root.for_each_node([&](PlanNode& node) {
+      node.for_each_expression([&](const ExpressionPointer& expression) {
+        for_each_column(*expression, [&](uint32_t variable) { variables.insert(variable); });
+      });
+      if (const auto* scan = node.as<plan::Scan>()) {
+        scans.push_back(scan);
+      }
+    });
+  });
+
+  std::set<std::pair<TableId, ColumnId>> read;
+  for (const plan::Scan* scan : scans) {
+    for (const plan::Scan::Column& column : scan->columns) {
+      if (variables.contains(column.variable.id)) {
+        read.emplace(scan->table->schema->id, column.schema.id);
+      }
+    }
+  }
+  for (ViewDefinition::Input& input : view.inputs) {
+    input.is_read = read.contains({input.table, input.column});
+  }
+}
+
+/// Other views may read the old columns, so a new query can only add to them.
+void require_same_columns(const TableSchema& before, const TableSchema& after) {
+  if (after.columns.size() < before.columns.size()) {
+    throw Error(sqlstate::kInvalidTableDefinition, "cannot drop columns from view");
+  }
+  for (size_t position = 0; position < before.columns.size(); ++position) {
+    const ColumnSchema& old = before.columns[position];
+    const ColumnSchema& column = after.columns[position];
+    if (column.name != old.name) {
+      throw Error(sqlstate::kInvalidTableDefinition, "cannot change name of view column {} to {}",
+                  quote_for_message(old.name), quote_for_message(column.name));
+    }
+    if (column.type != old.type || column.modifier != old.modifier) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "cannot change data type of view column {} from {} to {}",
+                  quote_for_message(old.name), declared_name(old.type, old.modifier),
+                  declared_name(column.type, column.modifier));
+    }
+  }
+}
+
 }  // namespace
 
-TableDefinition bind_create_table(const ast::CreateTable& create) {
+TableDefinition bind_create_table(const ast::CreateTable& create, BindContext& context) {
   TableDefinition table;
   table.name = table_name_of(create.name);
   for (const ast::ColumnDefinition& column : create.columns) {
-    const auto [type, modifier] = resolve_type(column.type);
-    table.columns.push_back(
-        {column.name.text, type, column.not_indexed, column.not_null, modifier});
+    table.columns.push_back(define_column(column, context));
   }
   for (const ast::Option& option : create.options) {
     const auto is_same = [&](const ast::Option& other) {
@@ -50,6 +174,38 @@ TableDefinition bind_create_table(const ast::CreateTable& create) {
     apply_option(option, table);
   }
   return table;
+}
+
+BoundTableAs bind_create_table_as(const ast::CreateTableAs& create, BindContext& context) {
+  BoundTableAs bound{bind_create_table(create.table, context), bind_select(create.query, context)};
+  bound.table.columns = define_columns(bound.rows, create.columns);
+  return bound;
+}
+
+TableSchema bind_create_view(const ast::CreateView& create, const TableSchema* replaced,
+                             BindContext& context) {
+  ViewDefinition view{store_sql(create.text, context), create.height, {}};
+  context.new_view = &view;
+  Plan plan = bind_select(create.query, context);
+  context.new_view = nullptr;
+  mark_read_inputs(plan, view);
+
+  TableDefinition definition;
+  definition.name = table_name_of(create.name);
+  definition.columns = define_columns(plan, create.columns);
+  for (TableDefinition::Column& column : definition.columns) {
+    column.not_indexed = true;
+  }
+  TableSchema schema = make_schema(definition);
+  schema.time_column.reset();
+  schema.view = std::move(view);
+  if (replaced && !replaced->view) {
+    throw wrong_kind(*replaced);
+  }
+  if (replaced) {
+    require_same_columns(*replaced, schema);
+  }
+  return schema;
 }
 
 }  // namespace winnow

@@ -66,7 +66,10 @@ std::optional<size_t> find_derived_time(const TableSchema& table) {
     return std::nullopt;
   }
   const ColumnSchema& source = table.columns[*position - 1];
-  return source.type == kBigInt && suggests_time(source.name) ? position : std::nullopt;
+  // By their ids, lest another column take the place of an epoch that was dropped.
+  const bool is_adjacent = source.id + 1 == table.columns[*position].id;
+  return is_adjacent && source.type == kBigInt && suggests_time(source.name) ? position
+                                                                             : std::nullopt;
 }
 
 std::string name_for_position(size_t position) {

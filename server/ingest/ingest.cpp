@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/text.h"
+#include "core/types/timestamp.h"
+#include "planner/binder/binder.h"
 #include "server/ingest/chunk_cutter.h"
 #include "server/ingest/csv_header.h"
 #include "server/ingest/row_conversion.h"
@@ -20,6 +22,15 @@ namespace {
 constexpr size_t kSampleBytes = size_t{16} << 20;
 
 using ParsedChunk = std::variant<Batch, Error>;
+
+/// A load is one transaction in UTC, so now() is the same for all its rows.
+LoadTarget target_of_existing(const TableSchema& table) {
+  LoadTarget target{table};
+  target.functions.transaction_start = target.functions.statement_start = current_time();
+  target.functions.user_name = "winnow";
+  target.defaults = bind_defaults(table, target.functions);
+  return target;
+}
 
 ParsedChunk parse(const Chunk& chunk, const FileLayout& layout, const LoadTarget& target) {
   try {
@@ -43,7 +54,7 @@ class Ingest::Pipeline {
         options_(std::move(options)),
         load_(engine, options_.table_name, options_.replace) {
     if (load_.schema()) {
-      target_ = std::make_shared<const LoadTarget>(LoadTarget{*load_.schema(), false});
+      target_ = std::make_shared<const LoadTarget>(target_of_existing(*load_.schema()));
     }
   }
 

@@ -11,6 +11,7 @@
 #include "core/text_form.h"
 #include "core/types/modifier.h"
 #include "core/vector/vector_builder.h"
+#include "functions/expression/evaluator.h"
 #include "server/ingest/column_names.h"
 #include "server/ingest/epoch.h"
 #include "server/ingest/value_shape.h"
@@ -112,10 +113,11 @@ class FieldMatcher {
 class BatchBuilder {
  public:
   BatchBuilder(const LoadTarget& target, size_t expected_rows)
-      : table_(target.table),
-        is_inferred_(target.is_inferred),
+      : target_(target),
+        table_(target.table),
         derived_time_(find_derived_time(table_)),
-        matcher_(table_) {
+        matcher_(table_),
+        defaults_(target.defaults.size()) {
     builders_.reserve(table_.columns.size());
     for (const ColumnSchema& column : table_.columns) {
       builders_.emplace_back(column.type, expected_rows);
@@ -137,8 +139,8 @@ class BatchBuilder {
         append(*column, field);
       } catch (Error& error) {
         throw at_field(line, field.name,
-                       is_inferred_ ? std::move(error).with_hint(std::string(kDeclareFirst))
-                                    : std::move(error));
+                       target_.is_inferred ? std::move(error).with_hint(std::string(kDeclareFirst))
+                                           : std::move(error));
       }
     }
     if (fields.size() < builders_.size()) {
@@ -184,7 +186,7 @@ class BatchBuilder {
     }
 
     parse_into(builder, text, utc_);
-    if (is_inferred_ && !is_kept_exactly(text, builder.type())) {
+    if (target_.is_inferred && !is_kept_exactly(text, builder.type())) {
       throw Error(sqlstate::kInvalidTextRepresentation, "type {} would alter the value {}",
                   builder.type().name(), quote_for_message(text));
     }
@@ -197,12 +199,38 @@ class BatchBuilder {
       }
       if (const auto epoch = column == derived_time_ ? epoch_in(column - 1) : std::nullopt) {
         builders_[column].append(epoch->micros);
-      } else if (table_.columns[column].not_null) {
-        throw at_field(line, table_.columns[column].name, null_violation());
-      } else {
-        builders_[column].append_null();
+        continue;
+      }
+      try {
+        append_default(column);
+      } catch (Error& error) {
+        throw at_field(line, table_.columns[column].name, std::move(error));
       }
     }
+  }
+
+  void append_default(size_t column) {
+    const Value* value = default_of(column);
+    if (value && !value->is_null()) {
+      builders_[column].append_value(*value);
+    } else if (table_.columns[column].not_null) {
+      throw null_violation();
+    } else {
+      builders_[column].append_null();
+    }
+  }
+
+  /// Null if the column has none.
+  const Value* default_of(size_t column) {
+    if (defaults_.empty() || !target_.defaults[column]) {
+      return nullptr;
+    }
+    const Expression& expression = *target_.defaults[column];
+    std::optional<Value>& value = defaults_[column];
+    if (!value || expression.is_volatile) {
+      value = evaluate_constant(expression, target_.functions);
+    }
+    return &*value;
   }
 
   /// What a bigint column has in the row being added.
@@ -215,11 +243,12 @@ class BatchBuilder {
     return Error(sqlstate::kNotNullViolation, "null value violates not-null constraint");
   }
 
+  const LoadTarget& target_;
   const TableSchema& table_;
-  bool is_inferred_;
   std::optional<size_t> derived_time_;
   TimeZone utc_;
   FieldMatcher matcher_;
+  std::vector<std::optional<Value>> defaults_;  ///< As last computed.
   std::vector<VectorBuilder> builders_;
   size_t row_count_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "core/vector/vector.h"
+#include "functions/expression/expression.h"
 #include "server/ingest/row_reader.h"
 #include "storage/schema.h"
 
@@ -14,6 +15,9 @@ struct LoadTarget {
   /// Whether this load chose the columns. Nobody asked for their types then, so a value that a type
   /// would alter, as bigint would 007, is refused.
   bool is_inferred = false;
+  /// For fields that a row lacks: one for each column, null where there is none. Or none at all.
+  Expressions defaults = {};
+  FunctionContext functions = {};
 };
 
 /// The reader's rows in the table's columns, matched by name. The batch owns its bytes. The first

@@ -36,7 +36,8 @@ Cursor::Stop Cursor::send_rows(const TimeZone& zone, std::string& out) {
 
 std::string Cursor::tag() const {
   const Completion& completion = portal_->completion();
-  return completion.command == "SELECT" ? fmt::format("SELECT {}", rows_in_run_) : completion.tag();
+  const bool sent_rows = completion.command == "SELECT" && portal_->columns();
+  return sent_rows ? fmt::format("SELECT {}", rows_in_run_) : completion.tag();
 }
 
 }  // namespace winnow::postgres

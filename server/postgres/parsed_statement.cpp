@@ -43,66 +43,8 @@ Value read_parameter(MessageReader& reader, Type type, Format format, const Time
   return parse_value(bytes, type, zone);
 }
 
-}  // namespace
-
-ParsedStatement::ParsedStatement(Session& session, SqlText sql, MessageReader& reader)
-    : sql_(std::move(sql)), parameter_oids_(reader.integer<uint16_t>()) {
-  std::vector<Type> declared;
-  for (uint32_t& oid : parameter_oids_) {
-    oid = reader.integer<uint32_t>();
-    declared.push_back(declared_type(oid));
-  }
-  reader.finish();
-
-  const std::vector<PreparedStatement> statements = session.prepare(*sql_);
-  if (statements.size() > 1) {
-    throw Error(sqlstate::kSyntaxError,
-                "cannot insert multiple commands into a prepared statement");
-  }
-  if (statements.empty()) {
-    description_.parameter_types = declared;
-  } else {
-    statement_ = statements.front();
-    description_ = session.describe(statement_, declared);
-  }
-
-  parameter_oids_.resize(description_.parameter_types.size());
-  for (size_t index = 0; index < parameter_oids_.size(); ++index) {
-    if (index >= declared.size() || declared[index] == kUnknown) {
-      parameter_oids_[index] = description_.parameter_types[index].oid();
-    }
-  }
-}
-
-void ParsedStatement::describe(std::string& out) const {
-  write_parameter_description(parameter_oids_, out);
-  write_row_description(description_.columns, {}, out);
-}
-
-std::optional<Cursor> ParsedStatement::bind(Session& session, MessageReader& reader) const {
-  std::vector<Value> parameters = read_parameters(reader, session.settings().time_zone());
-  Formats result_formats = read_formats(reader);
-  reader.finish();
-  if (description_.columns && !result_formats.fits(description_.columns->size())) {
-    throw Error(sqlstate::kProtocolViolation,
-                "bind message has {} result formats but query has {} columns",
-                result_formats.codes.size(), description_.columns->size());
-  }
-  if (!statement_) {
-    return std::nullopt;
-  }
-
-  std::unique_ptr<Portal> portal = session.bind(statement_, std::move(parameters));
-  if (portal->columns() != description_.columns) {
-    // Drivers know these words, and prepare the statement again.
-    throw Error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
-  }
-  return Cursor(std::move(portal), std::move(result_formats));
-}
-
-std::vector<Value> ParsedStatement::read_parameters(MessageReader& reader,
-                                                    const TimeZone& zone) const {
-  const std::vector<Type>& types = description_.parameter_types;
+std::vector<Value> read_parameters(MessageReader& reader, const std::vector<Type>& types,
+                                   const TimeZone& zone) {
   const Formats formats = read_formats(reader);
   const auto count = reader.integer<uint16_t>();
   if (!formats.fits(count)) {
@@ -122,6 +64,65 @@ std::vector<Value> ParsedStatement::read_parameters(MessageReader& reader,
     parameters.push_back(read_parameter(reader, types[index], formats[index], zone));
   }
   return parameters;
+}
+
+}  // namespace
+
+NamedStatement parse_statement(Session& session, SqlText sql, MessageReader& reader) {
+  NamedStatement parsed{
+      std::move(sql), nullptr, {}, std::vector<uint32_t>(reader.integer<uint16_t>())};
+  std::vector<Type> declared;
+  for (uint32_t& oid : parsed.parameter_oids) {
+    oid = reader.integer<uint32_t>();
+    declared.push_back(declared_type(oid));
+  }
+  reader.finish();
+
+  const std::vector<PreparedStatement> statements = session.prepare(*parsed.sql);
+  if (statements.size() > 1) {
+    throw Error(sqlstate::kSyntaxError,
+                "cannot insert multiple commands into a prepared statement");
+  }
+  if (statements.empty()) {
+    parsed.description.parameter_types = declared;
+  } else {
+    parsed.statement = statements.front();
+    parsed.description = session.describe(parsed.statement, declared);
+  }
+
+  parsed.parameter_oids.resize(parsed.description.parameter_types.size());
+  for (size_t index = 0; index < parsed.parameter_oids.size(); ++index) {
+    if (index >= declared.size() || declared[index] == kUnknown) {
+      parsed.parameter_oids[index] = parsed.description.parameter_types[index].oid();
+    }
+  }
+  return parsed;
+}
+
+void describe_statement(const NamedStatement& statement, std::string& out) {
+  write_parameter_description(statement.parameter_oids, out);
+  write_row_description(statement.description.columns, {}, out);
+}
+
+std::optional<Cursor> bind_statement(const NamedStatement& statement, Session& session,
+                                     MessageReader& reader) {
+  std::vector<Value> parameters = read_parameters(reader, statement.description.parameter_types,
+                                                  session.settings().time_zone());
+  Formats result_formats = read_formats(reader);
+  reader.finish();
+  if (statement.description.columns &&
+      !result_formats.fits(statement.description.columns->size())) {
+    throw Error(sqlstate::kProtocolViolation,
+                "bind message has {} result formats but query has {} columns",
+                result_formats.codes.size(), statement.description.columns->size());
+  }
+  if (!statement.statement) {
+    return std::nullopt;
+  }
+
+  std::unique_ptr<Portal> portal = session.bind(statement.statement, std::move(parameters));
+  statement.require_columns(portal->columns());
+  return Cursor(std::move(portal), std::move(result_formats));
 }
 
 }  // namespace winnow::postgres

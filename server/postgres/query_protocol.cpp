@@ -42,10 +42,6 @@ Target read_target(MessageReader& reader) {
 
 }  // namespace
 
-QueryProtocol::QueryProtocol(Session& session) : session_(session) {
-  session_.on_deallocate([this](const std::optional<std::string>& name) { deallocate(name); });
-}
-
 bool QueryProtocol::accepts(char type) {
   return std::string_view(kTypes, sizeof(kTypes)).find(type) != std::string_view::npos;
 }
@@ -128,7 +124,7 @@ void QueryProtocol::dispatch(char type, MessageReader& reader, std::string& out)
 void QueryProtocol::query(MessageReader& reader, std::string& out) {
   current_sql_ = std::make_shared<const std::string>(reader.string());
   reader.finish();
-  statements_.erase("");
+  statements_.remove("");
   portals_.erase("");
 
   std::vector<PreparedStatement> statements = session_.prepare(*current_sql_);
@@ -144,33 +140,30 @@ void QueryProtocol::query(MessageReader& reader, std::string& out) {
 void QueryProtocol::parse(MessageReader& reader, std::string& out) {
   const std::string_view name = reader.string();
   if (name.empty()) {
-    statements_.erase("");
-  } else if (statements_.contains(name)) {
-    throw Error(sqlstate::kDuplicatePreparedStatement, "prepared statement {} already exists",
-                quote_for_message(name));
+    statements_.remove("");
   }
   current_sql_ = std::make_shared<const std::string>(reader.string());
-  statements_.try_emplace(std::string(name), session_, current_sql_, reader);
+  statements_.add(name, parse_statement(session_, current_sql_, reader));
   write_signal(Signal::kParseComplete, out);
 }
 
 void QueryProtocol::bind(MessageReader& reader, std::string& out) {
   const std::string_view name = reader.string();
-  const ParsedStatement& statement = find_statement(reader.string());
+  const std::shared_ptr<const NamedStatement> statement = statements_.find(reader.string());
   if (name.empty()) {
     portals_.erase("");
   } else if (portals_.contains(name)) {
     throw Error(sqlstate::kDuplicateCursor, "portal {} already exists", quote_for_message(name));
   }
-  current_sql_ = statement.sql();
-  portals_.emplace(name, OpenPortal{current_sql_, statement.bind(session_, reader)});
+  current_sql_ = statement->sql;
+  portals_.emplace(name, OpenPortal{current_sql_, bind_statement(*statement, session_, reader)});
   write_signal(Signal::kBindComplete, out);
 }
 
 void QueryProtocol::describe(MessageReader& reader, std::string& out) {
   const Target target = read_target(reader);
   if (target.is_statement) {
-    find_statement(target.name).describe(out);
+    describe_statement(*statements_.find(target.name), out);
   } else if (const OpenPortal& portal = find_portal(target.name); portal.cursor) {
     portal.cursor->describe(out);
   } else {
@@ -193,7 +186,7 @@ void QueryProtocol::execute(MessageReader& reader, std::string& out) {
 void QueryProtocol::close(MessageReader& reader, std::string& out) {
   const Target target = read_target(reader);
   if (target.is_statement) {
-    statements_.erase(std::string(target.name));
+    statements_.remove(target.name);
   } else {
     portals_.erase(std::string(target.name));
   }
@@ -279,30 +272,12 @@ void QueryProtocol::write_notices(std::string& out) {
   }
 }
 
-const ParsedStatement& QueryProtocol::find_statement(std::string_view name) const {
-  const auto found = statements_.find(name);
-  if (found == statements_.end()) {
-    throw Error(sqlstate::kInvalidStatementName, "prepared statement {} does not exist",
-                quote_for_message(name));
-  }
-  return found->second;
-}
-
 QueryProtocol::OpenPortal& QueryProtocol::find_portal(std::string_view name) {
   const auto found = portals_.find(name);
   if (found == portals_.end()) {
     throw Error(sqlstate::kInvalidCursorName, "portal {} does not exist", quote_for_message(name));
   }
   return found->second;
-}
-
-void QueryProtocol::deallocate(const std::optional<std::string>& name) {
-  if (name) {
-    find_statement(*name);
-    statements_.erase(*name);
-  } else {
-    statements_.erase(statements_.upper_bound(""), statements_.end());
-  }
 }
 
 }  // namespace winnow::postgres

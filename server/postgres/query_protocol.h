@@ -18,7 +18,8 @@ namespace winnow::postgres {
 class QueryProtocol {
  public:
   /// `session` outlives it.
-  explicit QueryProtocol(Session& session);
+  explicit QueryProtocol(Session& session)
+      : session_(session), statements_(session.named_statements()) {}
   QueryProtocol(const QueryProtocol&) = delete;
   QueryProtocol& operator=(const QueryProtocol&) = delete;
 
@@ -64,13 +65,11 @@ class QueryProtocol {
   void report(const Error& error, std::string& out);
   void write_notices(std::string& out);
 
-  const ParsedStatement& find_statement(std::string_view name) const;
   OpenPortal& find_portal(std::string_view name);
-  void deallocate(const std::optional<std::string>& name);
 
   Session& session_;
-  // The unnamed statement and portal are under the empty name.
-  std::map<std::string, ParsedStatement, std::less<>> statements_;
+  NamedStatements& statements_;
+  /// The unnamed one is under the empty name.
   std::map<std::string, OpenPortal, std::less<>> portals_;
 
   std::optional<Script> script_;

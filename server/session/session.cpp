@@ -22,6 +22,29 @@ auto reporting_errors(Observer* observer, Step step) {
 
 }  // namespace
 
+void NamedStatement::require_columns(const ResultColumns& columns) const {
+  if (columns != description.columns) {
+    // Drivers know these words, and prepare the statement again.
+    throw Error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
+  }
+}
+
+void NamedStatements::add(std::string_view name, NamedStatement statement) {
+  if (!statements_.emplace(name, std::make_shared<NamedStatement>(std::move(statement))).second) {
+    throw Error(sqlstate::kDuplicatePreparedStatement, "prepared statement {} already exists",
+                quote_for_message(name));
+  }
+}
+
+std::shared_ptr<const NamedStatement> NamedStatements::find(std::string_view name) const {
+  const auto found = statements_.find(name);
+  if (found == statements_.end()) {
+    throw Error(sqlstate::kInvalidStatementName, "prepared statement {} does not exist",
+                quote_for_message(name));
+  }
+  return found->second;
+}
+
 Session::Session(Engine& engine) : engine_(engine), block_(engine.database(), *engine.settings()) {}
 
 std::vector<PreparedStatement> Session::prepare(std::string_view sql) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +28,33 @@ using PreparedStatement = std::shared_ptr<const ast::Statement>;
 struct Description {
   std::vector<Type> parameter_types;
   ResultColumns columns;
+};
+
+/// What PREPARE, or the protocol's Parse, keeps under a name.
+struct NamedStatement {
+  std::shared_ptr<const std::string> sql;  ///< What offsets refer to. Null for PREPARE.
+  PreparedStatement statement;             ///< Null for an empty query.
+  Description description;
+  /// A client hears back the types that it declared, even where two are one type here.
+  std::vector<uint32_t> parameter_oids;
+
+  /// Throws 0A000 if the tables have changed so that the result would not be as described.
+  void require_columns(const ResultColumns& columns) const;
+};
+
+/// A session's prepared statements. The protocol's unnamed one has the empty name.
+class NamedStatements {
+ public:
+  /// Throws 42P05 if the name is taken.
+  void add(std::string_view name, NamedStatement statement);
+  /// Throws 26000 if there is none.
+  std::shared_ptr<const NamedStatement> find(std::string_view name) const;
+  void remove(std::string_view name) { statements_.erase(std::string(name)); }
+  /// But for the unnamed one.
+  void remove_all() { statements_.erase(statements_.upper_bound(""), statements_.end()); }
+
+ private:
+  std::map<std::string, std::shared_ptr<const NamedStatement>, std::less<>> statements_;
 };
 
 /// A message that does not end the statement.
@@ -70,9 +97,7 @@ class Session {
   SessionSettings& settings() { return block_.settings(); }
   std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
 
-  /// Called for DEALLOCATE, with no name for ALL. Prepared statements belong to the protocol.
-  using Deallocator = std::function<void(const std::optional<std::string>& name)>;
-  void on_deallocate(Deallocator deallocator) { deallocator_ = std::move(deallocator); }
+  NamedStatements& named_statements() { return named_statements_; }
 
  private:
   friend class StatementRunner;
@@ -82,7 +107,7 @@ class Session {
   Interruption interruption_;
   bool writes_forbidden_ = false;
   std::vector<Notice> notices_;
-  Deallocator deallocator_;
+  NamedStatements named_statements_;
 };
 
 }  // namespace winnow

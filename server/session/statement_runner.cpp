@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "core/types/timestamp.h"
 #include "executor/table_writer.h"
+#include "functions/expression/evaluator.h"
 #include "planner/binder/binder.h"
-#include "planner/binder/names.h"
 #include "planner/explain.h"
 #include "planner/rules/optimizer.h"
 #include "server/session/system_views.h"
@@ -14,9 +13,7 @@
 namespace winnow {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
-
-Batch to_batch(const TextRows& rows) {
+Batch to_batch(const std::vector<std::vector<std::string>>& rows) {
   Batch batch{.columns = {}, .row_count = rows.size()};
   for (size_t column = 0; column < rows.front().size(); ++column) {
     Vector& cells = batch.columns.emplace_back(Vector::flat(kText, rows.size()));
@@ -27,12 +24,9 @@ Batch to_batch(const TextRows& rows) {
   return batch;
 }
 
-const SettingInForce* find_setting(const std::vector<SettingInForce>& settings,
-                                   std::string_view name) {
-  const auto found = std::ranges::find_if(settings, [&](const SettingInForce& setting) {
-    return equals_ignoring_case(setting.name, name);
-  });
-  return found == settings.end() ? nullptr : &*found;
+template <typename... Kinds>
+bool is_one_of(const ast::Statement& statement) {
+  return (std::holds_alternative<Kinds>(statement.body) || ...);
 }
 
 }  // namespace
@@ -49,8 +43,7 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
                  session.settings().values().session_authorization,
                  [this] { watch_.check(); },
                  [this](std::string_view name) {
-                   const std::vector<SettingInForce> all = settings();
-                   const SettingInForce* setting = find_setting(all, name);
+                   const std::optional<SettingInForce> setting = find_setting(name);
                    return setting ? std::optional(setting->value) : std::nullopt;
                  }},
       memory_("max_query_memory", session.settings().values().max_query_memory,
@@ -60,20 +53,14 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
                          session.settings().values().batch_rows} {
   require_usable_transaction();
   // Only a statement that names tables may take the transaction's snapshot, or fail to renew it.
-  const auto& body = statement_->body;
-  const bool reads_tables = std::holds_alternative<ast::Query>(body) ||
-                            std::holds_alternative<ast::Explain>(body) ||
-                            std::holds_alternative<ast::Insert>(body);
-  const auto snapshot =
-      reads_tables ? session.block_.transaction().view() : session.engine_.database().snapshot();
-  BindContext context{
-      .snapshot = *snapshot,
-      .functions = functions_,
-      .find_system_view =
-          [&](std::string_view name) { return find_system_view(name, {snapshot, settings()}); },
-      .parameter_values = values,
-      .parameter_types = {declared_types.begin(), declared_types.end()}};
-  std::visit([&](const auto& syntax) { prepare(syntax, context); }, body);
+  const bool reads_tables =
+      is_one_of<ast::Query, ast::Explain, ast::Insert, ast::CreateTableAs, ast::Execute>(
+          *statement_);
+  BindContext context = make_context(reads_tables ? session.block_.transaction().view()
+                                                  : session.engine_.database().snapshot());
+  context.parameter_values = values;
+  context.parameter_types = {declared_types.begin(), declared_types.end()};
+  prepare(*statement_, context);
 
   parameter_types_ = std::move(context.parameter_types);
   std::ranges::replace(parameter_types_, kUnknown, kText);
@@ -119,6 +106,10 @@ void StatementRunner::end(const Error* error) {
   }
 }
 
+void StatementRunner::prepare(const ast::Statement& statement, BindContext& context) {
+  std::visit([&](const auto& syntax) { prepare(syntax, context); }, statement.body);
+}
+
 void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
   adopt_plan(bind_select(select, context), context);
   columns_.emplace();
@@ -135,7 +126,16 @@ void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
 }
 
 void StatementRunner::prepare(const ast::Explain& explain, BindContext& context) {
-  adopt_plan(bind_select(explain.query, context), context);
+  if (const auto* execute = std::get_if<ast::Execute>(&explain.subject)) {
+    with_prepared(*execute, context, [this](const ast::Statement& statement, BindContext& inner) {
+      if (!is_one_of<ast::Query>(statement)) {
+        throw not_supported("EXPLAIN of a statement that is not a query");
+      }
+      adopt_plan(bind_select(std::get<ast::Query>(statement.body), inner), inner);
+    });
+  } else {
+    adopt_plan(bind_select(std::get<ast::Query>(explain.subject), context), context);
+  }
   set_listing("EXPLAIN", {"QUERY PLAN"}, [this, &explain] {
     Funnels funnels;
     size_t row_count = 0;
@@ -165,125 +165,55 @@ void StatementRunner::prepare(const ast::Insert& insert, BindContext& context) {
   BoundInsert bound = bind_insert(insert, context);
   adopt_plan(std::move(bound.rows), context);
   set_command("INSERT", [this, table = bound.table] {
-    Transaction& transaction = transaction_for_writing();
-    const std::unique_ptr<TableWriter> writer = session_.engine_.make_writer(table, memory_);
-    while (const std::optional<Batch> batch = execution_->next()) {
-      writer->append(*batch);
-    }
-    transaction.apply(writer->finish());
-    completion_.rows = writer->row_count();
+    completion_.rows = write_rows(table, transaction_for_writing());
   });
 }
 
-void StatementRunner::prepare(const ast::CreateTable& create, BindContext& /*context*/) {
-  set_command("CREATE TABLE", [this, &create] {
-    Transaction& transaction = transaction_for_writing();
-    const TableDefinition definition = bind_create_table(create);
-    if (create.if_not_exists && transaction.view()->find(definition.name)) {
-      session_.notices_.push_back({"NOTICE", sqlstate::kDuplicateTable,
-                                   fmt::format("relation {} already exists, skipping",
-                                               quote_for_message(definition.name))});
-    } else {
-      transaction.create_table(definition, /*may_join_existing=*/false);
-    }
+void StatementRunner::prepare(const ast::Execute& execute, BindContext& context) {
+  with_prepared(execute, context, [this](const ast::Statement& statement, BindContext& inner) {
+    prepare(statement, inner);
+    executed_->require_columns(columns_);
   });
 }
 
-void StatementRunner::prepare(const ast::DropTable& drop, BindContext& /*context*/) {
-  set_command("DROP TABLE", [this, &drop] {
-    Transaction& transaction = transaction_for_writing();
-    const std::shared_ptr<const Snapshot> before = transaction.view();
-    for (const ast::QualifiedName& qualified : drop.names) {
-      const std::string& name = table_name_of(qualified);
-      if (const auto table = transaction.view()->find(name)) {
-        transaction.apply(change::DropTable{table->schema->id});
-      } else if (!before->find(name)) {
-        const std::string missing = fmt::format("table {} does not exist", quote_for_message(name));
-        if (!drop.if_exists) {
-          throw Error(sqlstate::kUndefinedTable, "{}", missing);
-        }
-        session_.notices_.push_back({"NOTICE", sqlstate::kSuccess, missing + ", skipping"});
-      }
-    }
-  });
-}
+void StatementRunner::with_prepared(
+    const ast::Execute& execute, BindContext& context,
+    const std::function<void(const ast::Statement&, BindContext&)>& bind) {
+  if (executed_) {
+    throw not_supported("EXECUTE of an EXECUTE");
+  }
+  executed_ = session_.named_statements_.find(execute.name);
+  if (!executed_->statement) {
+    throw not_supported("EXECUTE of an empty statement");
+  }
 
-void StatementRunner::prepare(const ast::Set& set, BindContext& /*context*/) {
-  set_command(set.is_reset ? "RESET" : "SET", [this, &set] {
-    if (set.name && !SessionSettings::exists(*set.name) && find_setting(settings(), *set.name)) {
-      throw Error(sqlstate::kCannotChangeRuntimeParameter,
-                  "parameter {} belongs to the server, and SET cannot change it",
-                  quote_for_message(*set.name))
-          .with_hint("Give it in the settings file, in the environment, or with --set.");
-    }
-    SessionSettings& own = session_.block_.settings_for_update();
-    if (!set.name) {
-      own.reset_all();
-    } else if (set.value) {
-      own.set(*set.name, *set.value);
-    } else {
-      own.reset(*set.name);
-    }
-  });
-}
-
-void StatementRunner::prepare(const ast::Show& show, BindContext& /*context*/) {
-  if (!show.name) {
-    set_listing("SHOW", {"name", "setting", "description"}, [this] {
-      TextRows rows;
-      for (const SettingInForce& setting : settings()) {
-        rows.push_back({setting.name, setting.value, setting.description});
-      }
-      return rows;
+  const std::vector<Type>& types = executed_->description.parameter_types;
+  const Expressions arguments = bind_arguments(execute, types, context);
+  std::vector<Value> values(arguments.size());
+  BindContext inner{context.snapshot, functions_, context.find_system_view, std::nullopt, types};
+  if (context.parameter_values) {
+    std::ranges::transform(arguments, values.begin(), [this](const ExpressionPointer& argument) {
+      return evaluate_constant(*argument, functions_);
     });
-    return;
+    inner.parameter_values = values;
   }
-  const std::vector<SettingInForce> all = settings();
-  const SettingInForce* setting = find_setting(all, *show.name);
-  if (!setting) {
-    throw no_such_setting(*show.name);
+  try {
+    bind(*executed_->statement, inner);
+  } catch (const Error& error) {
+    // Its position is in another text.
+    throw Error(error.state(), "{}", error.message()).with_hint(error.hint());
   }
-  set_listing("SHOW", {setting->name}, [value = setting->value] { return TextRows{{value}}; });
 }
 
-void StatementRunner::prepare(const ast::Begin& begin, BindContext& /*context*/) {
-  set_command(begin.is_start_transaction ? "START TRANSACTION" : "BEGIN", [this, &begin] {
-    if (session_.transaction_status() != TransactionStatus::kIdle) {
-      session_.notices_.push_back(
-          {"WARNING", sqlstate::kActiveTransaction, "there is already a transaction in progress"});
-    }
-    session_.block_.begin(begin.read_only, begin.repeatable_read);
-  });
-}
-
-void StatementRunner::prepare(const ast::Commit& /*commit*/, BindContext& /*context*/) {
-  set_command("COMMIT", [this] {
-    warn_unless_in_block();
-    if (session_.transaction_status() == TransactionStatus::kFailed) {
-      completion_.command = "ROLLBACK";
-      session_.block_.roll_back();
-    } else {
-      session_.block_.commit();
-    }
-  });
-}
-
-void StatementRunner::prepare(const ast::Rollback& /*rollback*/, BindContext& /*context*/) {
-  set_command("ROLLBACK", [this] {
-    warn_unless_in_block();
-    session_.block_.roll_back();
-  });
-}
-
-void StatementRunner::prepare(const ast::Deallocate& deallocate, BindContext& /*context*/) {
-  set_command(deallocate.name ? "DEALLOCATE" : "DEALLOCATE ALL", [this, &deallocate] {
-    if (session_.deallocator_) {
-      session_.deallocator_(deallocate.name);
-    } else if (deallocate.name) {
-      throw Error(sqlstate::kInvalidStatementName, "prepared statement {} does not exist",
-                  quote_for_message(*deallocate.name));
-    }
-  });
+BindContext StatementRunner::make_context(const std::shared_ptr<const Snapshot>& snapshot) const {
+  return {.snapshot = *snapshot,
+          .functions = functions_,
+          .find_system_view =
+              [this, snapshot](std::string_view name) {
+                return find_system_view(name, {snapshot, settings()});
+              },
+          .parameter_values = std::span<const Value>(),
+          .parameter_types = {}};
 }
 
 void StatementRunner::set_command(std::string command, std::function<void()> work) {
@@ -309,14 +239,27 @@ void StatementRunner::set_listing(std::string command, std::initializer_list<std
 void StatementRunner::adopt_plan(Plan plan, const BindContext& context) {
   plan_ = std::move(plan);
   if (context.parameter_values) {
-    optimize(plan_, functions_, session_.settings().values().disabled_rules);
-    execution_.emplace(plan_, execution_context_);
+    start_execution();
   }
 }
 
+void StatementRunner::start_execution() {
+  optimize(plan_, functions_, session_.settings().values().disabled_rules);
+  execution_.emplace(plan_, execution_context_);
+}
+
+uint64_t StatementRunner::write_rows(const std::shared_ptr<const TableSchema>& table,
+                                     Transaction& transaction) {
+  const std::unique_ptr<TableWriter> writer = session_.engine_.make_writer(table, memory_);
+  while (const std::optional<Batch> batch = execution_->next()) {
+    writer->append(*batch);
+  }
+  transaction.apply(writer->finish());
+  return writer->row_count();
+}
+
 void StatementRunner::require_usable_transaction() const {
-  const bool ends_it = std::holds_alternative<ast::Commit>(statement_->body) ||
-                       std::holds_alternative<ast::Rollback>(statement_->body);
+  const bool ends_it = is_one_of<ast::Commit, ast::Rollback>(*statement_);
   if (session_.transaction_status() == TransactionStatus::kFailed && !ends_it) {
     throw Error(sqlstate::kInFailedTransaction,
                 "current transaction is aborted, commands ignored until end of transaction block");
@@ -330,17 +273,6 @@ Transaction& StatementRunner::transaction_for_writing() {
   }
   watch_.check();
   return session_.block_.transaction();
-}
-
-void StatementRunner::warn_unless_in_block() {
-  if (session_.transaction_status() == TransactionStatus::kIdle) {
-    session_.notices_.push_back(
-        {"WARNING", sqlstate::kNoActiveTransaction, "there is no transaction in progress"});
-  }
-}
-
-std::vector<SettingInForce> StatementRunner::settings() const {
-  return settings_in_force(*session_.engine_.settings(), session_.settings());
 }
 
 }  // namespace winnow

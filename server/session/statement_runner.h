@@ -29,33 +29,64 @@ class StatementRunner final : public Portal {
   const Completion& completion() const override { return completion_; }
 
  private:
+  using TextRows = std::vector<std::vector<std::string>>;
+
+  // statement_runner.cpp
+  void prepare(const ast::Statement& statement, BindContext& context);
   void prepare(const ast::Query& select, BindContext& context);
   void prepare(const ast::Explain& explain, BindContext& context);
   void prepare(const ast::Insert& insert, BindContext& context);
+  void prepare(const ast::Execute& execute, BindContext& context);
+  /// Calls `bind` with the statement that EXECUTE names, and a context that has its arguments.
+  void with_prepared(const ast::Execute& execute, BindContext& context,
+                     const std::function<void(const ast::Statement&, BindContext&)>& bind);
+
+  // schema_statements.cpp
   void prepare(const ast::CreateTable& create, BindContext& context);
-  void prepare(const ast::DropTable& drop, BindContext& context);
+  void prepare(const ast::CreateTableAs& create, BindContext& context);
+  void prepare(const ast::CreateView& create, BindContext& context);
+  void prepare(const ast::AlterTable& alter, BindContext& context);
+  void prepare(const ast::Truncate& truncate, BindContext& context);
+  void prepare(const ast::Drop& drop, BindContext& context);
+  /// Whether IF NOT EXISTS applies, in which case the client is told.
+  bool is_skipped(const ast::CreateTable& create, const Snapshot& snapshot);
+  void note_skipped(const Error& error);
+  void drop_dependent(const TableSchema& view, Transaction& transaction);
+
+  // session_statements.cpp
   void prepare(const ast::Set& set, BindContext& context);
   void prepare(const ast::Show& show, BindContext& context);
+  void prepare(const ast::SetTransaction& modes, BindContext& context);
   void prepare(const ast::Begin& begin, BindContext& context);
   void prepare(const ast::Commit& commit, BindContext& context);
   void prepare(const ast::Rollback& rollback, BindContext& context);
+  void prepare(const ast::Savepoint& savepoint, BindContext& context);
+  void prepare(const ast::Release& release, BindContext& context);
+  void prepare(const ast::Prepare& named, BindContext& context);
   void prepare(const ast::Deallocate& deallocate, BindContext& context);
+  void warn_unless_in_block();
+  std::vector<SettingInForce> settings() const;
+  std::optional<SettingInForce> find_setting(std::string_view name) const;
 
+  /// For a statement without parameters. The context keeps the snapshot.
+  BindContext make_context(const std::shared_ptr<const Snapshot>& snapshot) const;
   /// Makes this a statement that does all its work at once, and returns no rows.
   void set_command(std::string command, std::function<void()> work);
   /// The same for one that returns rows of text.
   void set_listing(std::string command, std::initializer_list<std::string> columns,
-                   std::function<std::vector<std::vector<std::string>>()> list);
+                   std::function<TextRows()> list);
   void adopt_plan(Plan plan, const BindContext& context);
+  void start_execution();
+  /// Runs the plan into the table, and returns the number of rows.
+  uint64_t write_rows(const std::shared_ptr<const TableSchema>& table, Transaction& transaction);
 
   void require_usable_transaction() const;
   Transaction& transaction_for_writing();
-  void warn_unless_in_block();
-  std::vector<SettingInForce> settings() const;
   void end(const Error* error);
 
   Session& session_;
   PreparedStatement statement_;
+  std::shared_ptr<const NamedStatement> executed_;  ///< What EXECUTE names.
   StatementWatch watch_;
   FunctionContext functions_;
   MemoryAccount memory_;

@@ -62,6 +62,9 @@ void for_each_partition(const Snapshot& snapshot, Visitor visit) {
 
 void list_tables(const SystemState& state, RowWriter& rows) {
   for (const auto& [name, table] : state.snapshot->tables) {
+    if (table->schema->view) {
+      continue;
+    }
     uint64_t row_count = 0;
     uint64_t bytes = 0;
     for (size_t position = 0; position < table->partitions.size(); ++position) {
@@ -73,12 +76,21 @@ void list_tables(const SystemState& state, RowWriter& rows) {
   }
 }
 
+void list_views(const SystemState& state, RowWriter& rows) {
+  for (const auto& [name, table] : state.snapshot->tables) {
+    if (const std::optional<ViewDefinition>& view = table->schema->view) {
+      rows.add(name, view->query.text);
+    }
+  }
+}
+
 void list_columns(const SystemState& state, RowWriter& rows) {
   for (const auto& [name, table] : state.snapshot->tables) {
     size_t position = 0;
     for (const ColumnSchema& column : table->schema->columns) {
       rows.add(name, ++position, column.name, declared_name(column.type, column.modifier),
-               column.indexed, column.not_null, column.id == table->schema->time_column);
+               column.indexed, column.not_null, column.id == table->schema->time_column,
+               column.default_value ? std::optional(column.default_value->text) : std::nullopt);
     }
   }
 }
@@ -131,6 +143,7 @@ const std::vector<View>& views() {
         {"bytes", kBigInt},
         {"false_rate_pct", kDouble}},
        list_tables},
+      {"views", {{"view_name", kText}, {"definition", kText}}, list_views},
       {"columns",
        {{"table_name", kText},
         {"position", kInteger},
@@ -138,7 +151,8 @@ const std::vector<View>& views() {
         {"type", kText},
         {"indexed", kBoolean},
         {"not_null", kBoolean},
-        {"is_time_column", kBoolean}},
+        {"is_time_column", kBoolean},
+        {"default_value", kText}},
        list_columns},
       {"partitions",
        {{"table_name", kText},

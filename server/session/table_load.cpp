@@ -1,6 +1,7 @@
 #include "server/session/table_load.h"
 
 #include "executor/table_writer.h"
+#include "planner/binder/names.h"
 #include "storage/transaction.h"
 
 namespace winnow {
@@ -11,6 +12,9 @@ TableLoad::TableLoad(Engine& engine, std::string table_name, bool replace)
       replace_(replace),
       transaction_(std::make_unique<Transaction>(engine.database())) {
   if (const auto table = transaction_->view()->find(table_name_)) {
+    if (table->schema->view) {
+      throw wrong_kind(*table->schema);
+    }
     schema_ = table->schema;
     writer_ = engine.make_writer(schema_, engine.memory());
   }

@@ -25,22 +25,39 @@ Transaction& TransactionBlock::transaction() {
   return *transaction_;
 }
 
-SessionSettings& TransactionBlock::settings_for_update() {
+void TransactionBlock::change_settings(bool is_local,
+                                       const std::function<void(SessionSettings&)>& change) {
   if (!saved_settings_) {
     saved_settings_ = settings_.values();
   }
-  return settings_;
+  if (is_local && !lasting_settings_) {
+    lasting_settings_ = settings_;
+  }
+  change(settings_);
+  if (!is_local && lasting_settings_) {
+    change(*lasting_settings_);
+  }
 }
 
-void TransactionBlock::begin(std::optional<bool> read_only, std::optional<bool> repeatable_read) {
+void TransactionBlock::set_modes(std::optional<bool> read_only,
+                                 std::optional<bool> repeatable_read) {
+  const bool has_started = transaction_ || !savepoints_.empty();
   if (repeatable_read && *repeatable_read != settings_.values().repeatable_read) {
-    if (transaction_) {
+    if (has_started) {
       throw Error(sqlstate::kActiveTransaction, "the isolation level must be set before any query");
     }
-    settings_for_update().set_repeatable_read(*repeatable_read);
+    change_settings(/*is_local=*/true, [&](SessionSettings& settings) {
+      settings.set_repeatable_read(*repeatable_read);
+    });
   }
-  status_ = TransactionStatus::kInBlock;
+  if (read_only_ && !read_only.value_or(true) && has_started) {
+    throw Error(sqlstate::kActiveTransaction, "read-write mode must be set before any query");
+  }
   read_only_ = read_only.value_or(read_only_);
+}
+
+void TransactionBlock::begin() {
+  status_ = TransactionStatus::kInBlock;
   start_time();
 }
 
@@ -53,13 +70,14 @@ void TransactionBlock::commit() {
     roll_back();
     throw;
   }
-  saved_settings_.reset();
-  settings_.set_repeatable_read(false);
+  saved_settings_ = lasting_settings_ ? std::optional(lasting_settings_->values()) : std::nullopt;
   roll_back();
 }
 
 void TransactionBlock::roll_back() {
   transaction_.reset();
+  savepoints_.clear();
+  lasting_settings_.reset();
   if (const auto saved = std::exchange(saved_settings_, std::nullopt)) {
     settings_.restore(*saved);
   }
@@ -70,8 +88,58 @@ void TransactionBlock::roll_back() {
 
 void TransactionBlock::fail() {
   const bool in_block = status_ != TransactionStatus::kIdle;
-  roll_back();
+  if (savepoints_.empty()) {
+    roll_back();
+  } else {
+    restore(savepoints_.back());
+  }
   status_ = in_block ? TransactionStatus::kFailed : TransactionStatus::kIdle;
+}
+
+void TransactionBlock::add_savepoint(std::string name) {
+  require_block("SAVEPOINT");
+  savepoints_.push_back({std::move(name), transaction_ ? transaction_->change_count() : 0,
+                         read_only_, settings_.values(), lasting_settings_});
+}
+
+void TransactionBlock::release(const std::string& name) {
+  require_block("RELEASE SAVEPOINT");
+  const size_t position = find_savepoint(name);
+  read_only_ = savepoints_[position].read_only;
+  savepoints_.resize(position);
+}
+
+void TransactionBlock::roll_back_to(const std::string& name) {
+  require_block("ROLLBACK TO SAVEPOINT");
+  savepoints_.resize(find_savepoint(name) + 1);
+  restore(savepoints_.back());
+  status_ = TransactionStatus::kInBlock;
+}
+
+void TransactionBlock::require_block(std::string_view command) const {
+  if (status_ == TransactionStatus::kIdle) {
+    throw Error(sqlstate::kNoActiveTransaction, "{} can only be used in transaction blocks",
+                command);
+  }
+}
+
+size_t TransactionBlock::find_savepoint(const std::string& name) const {
+  for (size_t end = savepoints_.size(); end > 0; --end) {
+    if (savepoints_[end - 1].name == name) {
+      return end - 1;
+    }
+  }
+  throw Error(sqlstate::kInvalidSavepointSpecification, "savepoint {} does not exist",
+              quote_for_message(name));
+}
+
+void TransactionBlock::restore(const Savepoint& savepoint) {
+  if (transaction_) {
+    transaction_->roll_back_to(savepoint.change_count);
+  }
+  read_only_ = savepoint.read_only;
+  settings_.restore(savepoint.settings);
+  lasting_settings_ = savepoint.lasting_settings;
 }
 
 }  // namespace winnow

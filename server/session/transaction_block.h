@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "server/session/session_settings.h"
 #include "storage/transaction.h"
@@ -24,26 +27,48 @@ class TransactionBlock {
   /// The open transaction, which the first call starts. Its view is as new as the mode allows.
   Transaction& transaction();
   SessionSettings& settings() { return settings_; }
-  /// The same, for a change that a rollback undoes.
-  SessionSettings& settings_for_update();
+  /// Makes a change that a rollback undoes. If it is local, so does a commit.
+  void change_settings(bool is_local, const std::function<void(SessionSettings&)>& change);
 
-  /// A mode that is given also applies to a block that has begun. Repeatable read means one
-  /// snapshot for all statements, and not one for each.
-  void begin(std::optional<bool> read_only, std::optional<bool> repeatable_read);
+  /// Repeatable read means one snapshot for all statements, and not one for each.
+  void set_modes(std::optional<bool> read_only, std::optional<bool> repeatable_read);
+  void begin();
   /// Both leave the session idle, even where commit throws.
   void commit();
   void roll_back();
-  /// Rolls back, but stays in a block that was begun until it is ended.
+  /// Rolls back to the last savepoint, or else everything, and stays in a block that was begun.
   void fail();
 
+  // All three throw 25P01 outside a block. A name means the last savepoint that has it.
+  void add_savepoint(std::string name);
+  /// Forgets the savepoint and those after it, and keeps what was done.
+  void release(const std::string& name);
+  /// Undoes what was done after the savepoint, a failure too. The savepoint stays.
+  void roll_back_to(const std::string& name);
+
  private:
+  struct Savepoint {
+    std::string name;
+    size_t change_count = 0;
+    bool read_only = false;
+    SessionSettings::Values settings;
+    std::optional<SessionSettings> lasting_settings;
+  };
+
+  void require_block(std::string_view command) const;
+  size_t find_savepoint(const std::string& name) const;
+  void restore(const Savepoint& savepoint);
+
   Database& database_;
   TransactionStatus status_ = TransactionStatus::kIdle;
   bool read_only_ = false;
   std::optional<int64_t> start_time_;
   std::unique_ptr<Transaction> transaction_;
   SessionSettings settings_;
-  std::optional<SessionSettings::Values> saved_settings_;
+  std::optional<SessionSettings::Values> saved_settings_;  ///< What a rollback goes back to.
+  /// What a commit leaves, once SET LOCAL has made that differ from settings_.
+  std::optional<SessionSettings> lasting_settings_;
+  std::vector<Savepoint> savepoints_;
 };
 
 }  // namespace winnow

@@ -39,6 +39,7 @@ struct CatalogState {
 struct CatalogCommit {
   uint64_t number = 0;  ///< One more than that of the state which it changes.
   std::string token;    ///< Unique to this attempt.
+  /// A table that is altered is among both.
   std::vector<TableSchema> added_tables;
   std::vector<TableId> retired_tables;
   std::vector<TablePartition> added_partitions;

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include "core/hash.h"
+#include "core/text_form.h"
 #include "storage/catalog/commit_mark.h"
 #include "storage/catalog/sqlite.h"
 #include "storage/encoding/bytes.h"
@@ -22,12 +23,20 @@ constexpr const char* kSchema = R"(
   CREATE TABLE ids (next_id INTEGER NOT NULL);
   CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL, digest INTEGER NOT NULL);
   CREATE TABLE tables (
-    id INTEGER PRIMARY KEY, name TEXT NOT NULL, time_column INTEGER, false_rate_pct REAL,
-    added INTEGER NOT NULL, retired INTEGER);
+    id INTEGER NOT NULL, name TEXT NOT NULL, time_column INTEGER, false_rate_pct REAL,
+    last_column_id INTEGER NOT NULL, rewrite_count INTEGER NOT NULL,
+    query TEXT, time_zone TEXT, written_at INTEGER, height INTEGER,
+    added INTEGER NOT NULL, retired INTEGER, PRIMARY KEY (id, added));
   CREATE TABLE columns (
     table_id INTEGER NOT NULL, id INTEGER NOT NULL, name TEXT NOT NULL, type INTEGER NOT NULL,
     is_indexed INTEGER NOT NULL, not_null INTEGER NOT NULL, precision INTEGER, scale INTEGER,
+    default_value TEXT, time_zone TEXT, written_at INTEGER, absent_value TEXT,
     added INTEGER NOT NULL, retired INTEGER, PRIMARY KEY (table_id, id, added));
+  CREATE TABLE view_inputs (
+    view_id INTEGER NOT NULL, table_id INTEGER NOT NULL, table_name TEXT NOT NULL,
+    column_id INTEGER NOT NULL, column_name TEXT NOT NULL, type INTEGER NOT NULL,
+    is_read INTEGER NOT NULL,
+    added INTEGER NOT NULL, retired INTEGER, PRIMARY KEY (view_id, table_id, column_id, added));
   CREATE TABLE partitions (
     id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, format_version INTEGER NOT NULL,
     row_count INTEGER NOT NULL, min_time INTEGER, max_time INTEGER,
@@ -42,6 +51,20 @@ constexpr const char* kSchema = R"(
 
 std::optional<int64_t> optional_integer(const Statement& row, int column) {
   return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
+}
+
+/// From three columns in a row.
+std::optional<StoredSql> optional_sql(const Statement& row, int first) {
+  if (row.is_null(first)) {
+    return std::nullopt;
+  }
+  return StoredSql{row.text(first), row.text(first + 1), row.integer(first + 2)};
+}
+
+/// A member of something that may be absent.
+template <typename Whole, typename Part>
+std::optional<Part> part_of(const std::optional<Whole>& whole, Part Whole::* member) {
+  return whole ? std::optional((*whole).*member) : std::nullopt;
 }
 
 std::unique_ptr<Descriptor> lock_folder(const fs::path& folder) {
@@ -108,8 +131,13 @@ class SqliteCatalog final : public Catalog {
         throw Error(sqlstate::kSerializationFailure, "the catalog has moved on from commit {}",
                     commit.number - 1);
       }
-      add_rows(commit);
-      retire_rows(commit);
+      for (const TableId table : commit.retired_tables) {
+        retire_table(table, commit.number);
+      }
+      for (const TableSchema& table : commit.added_tables) {
+        add_table(table, commit.number);
+      }
+      record_partitions(commit);
       const uint64_t digest = last_digest() + 1 +
                               digest_of(fmt::format("added = {}", commit.number)) -
                               digest_of(fmt::format("retired = {}", commit.number));
@@ -144,6 +172,7 @@ class SqliteCatalog final : public Catalog {
       connection_.execute(R"(
         DELETE FROM tables WHERE retired IS NOT NULL;
         DELETE FROM columns WHERE retired IS NOT NULL;
+        DELETE FROM view_inputs WHERE retired IS NOT NULL;
         DELETE FROM partitions WHERE retired IS NOT NULL;
         DELETE FROM commits WHERE number < (SELECT max(number) FROM commits))");
     });
@@ -197,13 +226,14 @@ class SqliteCatalog final : public Catalog {
   /// `condition`, but for its last column, `retired`; so a commit can add and subtract its own.
   uint64_t digest_of(const std::string& condition) {
     uint64_t sum = 0;
-    for (const char* table : {"tables", "columns", "partitions"}) {
+    for (const char* table : {"tables", "columns", "view_inputs", "partitions"}) {
       Statement rows(connection_,
                      fmt::format("SELECT * FROM {} WHERE {}", table, condition).c_str());
       while (rows.next()) {
         std::string values;
         for (int column = 0; column + 1 < rows.column_count(); ++column) {
           put_string(rows.text(column), values);
+          put_fixed(rows.is_null(column), values);
         }
         sum += hash_key(values);
       }
@@ -213,7 +243,8 @@ class SqliteCatalog final : public Catalog {
 
   std::vector<TableSchema> load_tables(uint64_t commit_number) {
     Statement rows(connection_, R"(
-      SELECT id, name, time_column, false_rate_pct FROM tables
+      SELECT id, name, time_column, false_rate_pct, last_column_id, rewrite_count,
+             query, time_zone, written_at, height FROM tables
       WHERE added <= ?1 AND (retired IS NULL OR retired > ?1))");
     std::vector<TableSchema> tables;
     for (rows.with(commit_number); rows.next();) {
@@ -222,32 +253,61 @@ class SqliteCatalog final : public Catalog {
       table.name = rows.text(1);
       table.time_column = optional_integer(rows, 2);
       table.false_rate_pct = rows.is_null(3) ? std::nullopt : std::optional(rows.real(3));
+      table.last_column_id = static_cast<ColumnId>(rows.integer(4));
+      table.rewrite_count = static_cast<uint32_t>(rows.integer(5));
       table.columns = load_columns(table.id, commit_number);
+      if (const std::optional<StoredSql> query = optional_sql(rows, 6)) {
+        table.view = {*query, static_cast<uint32_t>(rows.integer(9)),
+                      load_inputs(table.id, commit_number)};
+      }
     }
     return tables;
   }
 
   std::vector<ColumnSchema> load_columns(TableId table, uint64_t commit_number) {
     Statement rows(connection_, R"(
-      SELECT id, name, type, is_indexed, not_null, precision, scale FROM columns
+      SELECT id, name, type, is_indexed, not_null, precision, scale,
+             default_value, time_zone, written_at, absent_value FROM columns
       WHERE table_id = ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY id)");
     std::vector<ColumnSchema> columns;
     for (rows.with(commit_number, table); rows.next();) {
-      const std::optional<Type> type = Type::from_number(rows.integer(2));
-      if (!type) {
-        throw damaged("a column has an unknown type");
-      }
       columns.push_back({.id = static_cast<ColumnId>(rows.integer(0)),
                          .name = rows.text(1),
-                         .type = *type,
+                         .type = type_in(rows, 2),
                          .indexed = rows.integer(3) != 0,
-                         .not_null = rows.integer(4) != 0});
+                         .not_null = rows.integer(4) != 0,
+                         .default_value = optional_sql(rows, 7)});
       if (!rows.is_null(5)) {
         columns.back().modifier = {static_cast<int32_t>(rows.integer(5)),
                                    static_cast<int32_t>(rows.integer(6))};
       }
+      if (!rows.is_null(10)) {
+        columns.back().absent_value = parse_value(rows.text(10), columns.back().type, TimeZone());
+      }
     }
     return columns;
+  }
+
+  std::vector<ViewDefinition::Input> load_inputs(TableId view, uint64_t commit_number) {
+    Statement rows(connection_, R"(
+      SELECT table_id, table_name, column_id, column_name, type, is_read FROM view_inputs
+      WHERE view_id = ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1)
+      ORDER BY table_id, column_id)");
+    std::vector<ViewDefinition::Input> inputs;
+    for (rows.with(commit_number, view); rows.next();) {
+      inputs.push_back({static_cast<TableId>(rows.integer(0)), rows.text(1),
+                        static_cast<ColumnId>(rows.integer(2)), rows.text(3), type_in(rows, 4),
+                        rows.integer(5) != 0});
+    }
+    return inputs;
+  }
+
+  Type type_in(const Statement& row, int column) const {
+    const std::optional<Type> type = Type::from_number(row.integer(column));
+    if (!type) {
+      throw damaged("a column has an unknown type");
+    }
+    return *type;
   }
 
   std::vector<TablePartition> load_partitions(uint64_t commit_number) {
@@ -271,36 +331,55 @@ class SqliteCatalog final : public Catalog {
     return partitions;
   }
 
-  void add_rows(const CatalogCommit& commit) {
-    for (const TableSchema& table : commit.added_tables) {
-      Statement(connection_, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, NULL)")
-          .run(table.id, table.name, table.time_column, table.false_rate_pct, commit.number);
-      Statement add_column(connection_,
-                           "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
-      for (const ColumnSchema& column : table.columns) {
-        const std::optional<TypeModifier>& modifier = column.modifier;
-        add_column.run(table.id, column.id, column.name, number_of(column.type), column.indexed,
-                       column.not_null,
-                       modifier ? std::optional(modifier->precision) : std::nullopt,
-                       modifier ? std::optional(modifier->scale) : std::nullopt, commit.number);
+  void add_table(const TableSchema& table, uint64_t commit_number) {
+    const std::optional<StoredSql> query = part_of(table.view, &ViewDefinition::query);
+    Statement(connection_, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)")
+        .run(table.id, table.name, table.time_column, table.false_rate_pct, table.last_column_id,
+             table.rewrite_count, part_of(query, &StoredSql::text),
+             part_of(query, &StoredSql::time_zone), part_of(query, &StoredSql::written_at),
+             part_of(table.view, &ViewDefinition::height), commit_number);
+
+    Statement insert_column(
+        connection_, "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+    for (const ColumnSchema& column : table.columns) {
+      const std::optional<StoredSql>& sql = column.default_value;
+      const auto absent = column.absent_value
+                              ? std::optional(format_value(*column.absent_value, TimeZone()))
+                              : std::nullopt;
+      insert_column.run(table.id, column.id, column.name, number_of(column.type), column.indexed,
+                        column.not_null, part_of(column.modifier, &TypeModifier::precision),
+                        part_of(column.modifier, &TypeModifier::scale),
+                        part_of(sql, &StoredSql::text), part_of(sql, &StoredSql::time_zone),
+                        part_of(sql, &StoredSql::written_at), absent, commit_number);
+    }
+
+    if (table.view) {
+      Statement insert_input(connection_,
+                             "INSERT INTO view_inputs VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)");
+      for (const ViewDefinition::Input& input : table.view->inputs) {
+        insert_input.run(table.id, input.table, input.table_name, input.column, input.column_name,
+                         number_of(input.type), input.is_read, commit_number);
       }
     }
+  }
+
+  void retire_table(TableId table, uint64_t commit_number) {
+    for (const char* sql :
+         {"UPDATE tables SET retired = ? WHERE id = ? AND retired IS NULL",
+          "UPDATE columns SET retired = ? WHERE table_id = ? AND retired IS NULL",
+          "UPDATE view_inputs SET retired = ? WHERE view_id = ? AND retired IS NULL"}) {
+      Statement(connection_, sql).run(commit_number, table);
+    }
+  }
+
+  /// One commit may both add and retire a partition.
+  void record_partitions(const CatalogCommit& commit) {
     Statement add_partition(connection_,
                             "INSERT INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)");
     for (const auto& [table, record] : commit.added_partitions) {
       add_partition.run(record.id, table, record.format_version, record.row_count, record.min_time,
                         record.max_time, record.manifest_bytes, record.index_bytes,
                         record.data_bytes, commit.number);
-    }
-  }
-
-  void retire_rows(const CatalogCommit& commit) {
-    for (const TableId table : commit.retired_tables) {
-      Statement(connection_, "UPDATE tables SET retired = ? WHERE id = ?")
-          .run(commit.number, table);
-      Statement(connection_,
-                "UPDATE columns SET retired = ? WHERE table_id = ? AND retired IS NULL")
-          .run(commit.number, table);
     }
     Statement retire(connection_, "UPDATE partitions SET retired = ? WHERE id = ?");
     for (const PartitionId partition : commit.retired_partitions) {

@@ -23,6 +23,7 @@ BlockReader::BlockReader(const Partition& partition, std::span<const ColumnSchem
     Column& column = columns_.emplace_back(
         Column{schema.id, schema.type, partition.manifest().find_column(schema.id), {}, {}});
     if (!column.stored) {
+      column.absent_value = schema.absent_value.value_or(Value(schema.type));
       continue;
     }
     reading_file(partition.paths().manifest, [&] {
@@ -73,7 +74,7 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
     return Vector::constant(Value::bigint(static_cast<int64_t>(partition_.id())), rows.size());
   }
   if (!source.stored) {
-    return Vector::constant(Value(source.type), rows.size());
+    return Vector::constant(source.absent_value, rows.size());
   }
   return decode_piece(source, source.stored->piece_of_block(blocks_[block]),
                       buffer_.get() + source.block_starts[block],

@@ -13,7 +13,7 @@ namespace winnow {
 /// Some blocks of some columns of a partition, fetched in one batch and decoded on demand.
 class BlockReader {
  public:
-  /// A column may be _partition_id, or one that the partition lacks and so reads as NULL.
+  /// A column may be _partition_id, or one that the partition lacks.
   BlockReader(const Partition& partition, std::span<const ColumnSchema> columns, Rows blocks);
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
@@ -30,6 +30,7 @@ class BlockReader {
     const StoredColumn* stored;
     std::optional<Vector> dictionary;
     std::vector<size_t> block_starts;  ///< In the buffer.
+    Value absent_value = {};           ///< Of every row, if it is not stored.
   };
 
   Vector decode_piece(const Column& column, size_t piece, const char* bytes, size_t row_count,

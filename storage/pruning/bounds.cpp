@@ -27,18 +27,26 @@ KeyRange match_values(const PruningCondition& leaf, const Value& min, const Valu
                  (!leaf.high || reaches(compare(leaf.high->value, min), *leaf.high)));
 }
 
+/// For a column that has `value`, which is not NULL, in every row.
+KeyRange match_constant(const PruningCondition& leaf, const Value& value) {
+  return leaf.kind == Kind::kNull ? some_if(false) : match_values(leaf, value, value);
+}
+
 }  // namespace
 
 KeyRange match_partition(const PruningCondition& leaf, const Partition& partition) {
   if (leaf.column.id == kPartitionIdColumnId) {
-    const Value id = Value::bigint(static_cast<int64_t>(partition.id()));
-    return leaf.kind == Kind::kNull ? some_if(false) : match_values(leaf, id, id);
+    return match_constant(leaf, Value::bigint(static_cast<int64_t>(partition.id())));
   }
   const StoredColumn* column = partition.manifest().find_column(leaf.column.id);
-  if (leaf.kind == Kind::kNull) {
-    return some_if(!column || column->null_count > 0);
+  if (!column) {
+    const std::optional<Value>& absent = leaf.column.absent_value;
+    return absent ? match_constant(leaf, *absent) : some_if(leaf.kind == Kind::kNull);
   }
-  if (!column || column->distinct_count == 0) {
+  if (leaf.kind == Kind::kNull) {
+    return some_if(column->null_count > 0);
+  }
+  if (column->distinct_count == 0) {
     return some_if(false);
   }
   if (!column->has_bounds()) {

@@ -34,3 +34,10 @@ INSERT INTO others VALUES
 (1.5, 0.1, 'é', '\x00ff', '10.1/16', '2026-01-01', '1 mon -2 days 00:00:03', '{a,NULL}', '{"a": [1.50, null, "x"]}'),
 (-1e27, 'NaN', '', '', '2001:db8::/32', 'infinity', '0', '{}', 'true'),
 (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+CREATE TABLE altered (id text, gone int, n int DEFAULT 1 + 1);
+INSERT INTO altered VALUES ('a', 1);
+CREATE VIEW shown AS SELECT id, n, timestamptz '2026-01-01' AS at FROM altered;
+ALTER TABLE altered DROP gone, ADD tag text NOT NULL DEFAULT 'old';
+ALTER TABLE altered ALTER tag SET DEFAULT 'new';
+ALTER TABLE altered RENAME id TO key;
+INSERT INTO altered VALUES ('b', 3);

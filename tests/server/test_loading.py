@@ -202,3 +202,18 @@ def test_empty_input_does_not_replace_a_table(server):
     assert server.sql("SELECT count(*) FROM t") == [(1,)]
     assert server.ingest("t", "id,level\n", replace="true").status == 200
     assert server.sql("SELECT count(*) FROM t") == [(0,)]
+
+
+def test_a_field_that_the_input_lacks_takes_its_default(server):
+    server.sql(
+        "CREATE TABLE t (n int, level text DEFAULT 'info', id uuid DEFAULT gen_random_uuid(),"
+        " at timestamptz NOT NULL DEFAULT now())"
+    )
+    load(server, "t", json_lines([{"n": 1}, {"n": 2, "level": None}, {"n": 3, "level": "warn"}]))
+    load(server, "t", "n\n4\n5\n")
+    levels = [level for (level,) in server.sql("SELECT level FROM t ORDER BY n")]
+    assert levels == ["info", None, "warn", "info", "info"]
+    assert server.sql("SELECT count(DISTINCT id), count(DISTINCT at) FROM t") == [(5, 2)]
+
+    server.sql("CREATE VIEW v AS SELECT n FROM t")
+    assert server.ingest("v", json_lines([{"n": 1}])).status == 400

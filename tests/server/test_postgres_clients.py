@@ -144,3 +144,18 @@ def test_connections_do_not_get_each_others_answers(server):
 
     with ThreadPoolExecutor(16) as pool:
         assert sum(pool.map(converse, range(0, 640, 20)), []) == list(range(640))
+
+
+def test_sql_and_the_protocol_share_prepared_statements(server):
+    with server.connect() as connection:
+        wire = connection.pgconn
+        wire.prepare(b"parsed", b"SELECT $1::int + 1")
+        assert connection.execute("EXECUTE parsed(1)").fetchall() == [(2,)]
+        with pytest.raises(psycopg.errors.DuplicatePreparedStatement):
+            connection.execute("PREPARE parsed AS SELECT 1")
+
+        connection.execute("PREPARE written (int) AS SELECT $1 * 2")
+        assert wire.exec_prepared(b"written", [b"4"]).get_value(0, 0) == b"8"
+        assert connection.execute("EXECUTE written(%s)", [5]).fetchall() == [(10,)]
+        made = connection.execute("CREATE TABLE t AS SELECT generate_series(1, %s::int)", [3])
+        assert made.statusmessage == "SELECT 3"

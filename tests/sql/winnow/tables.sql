@@ -53,3 +53,27 @@ SELECT name, value FROM system.settings WHERE source = 'session'; --> max_query_
 SET disabled_rules = 'nosuch'; --> ERROR 22023
 RESET ALL;
 SHOW partition_bloom_pruning; --> on
+
+-- case: adding, dropping and renaming rewrite nothing
+CREATE TABLE t (ts timestamptz, id text, at text) WITH (false_rate_pct = 1);
+INSERT INTO t VALUES (NULL, 'a', '2026-01-01');
+ALTER TABLE t ADD tag text DEFAULT 'x' NOT INDEXED, ADD since timestamptz DEFAULT now(), DROP ts;
+ALTER TABLE t RENAME id TO "TraceID";
+ALTER TABLE t ALTER traceid SET NOT NULL;
+SELECT partition_id FROM system.partitions; --> 2
+SELECT column_name, indexed, is_time_column, default_value FROM system.columns; --> TraceID|t|f|NULL; at|t|f|NULL; tag|f|f|'x'::text; since|f|f|now()
+ALTER TABLE t ALTER at TYPE timestamptz USING at::timestamptz;
+SELECT partition_id, min_time FROM system.partitions; --> 3|2026-01-01 00:00:00+00
+ALTER TABLE t DROP _partition_id; --> ERROR 0A000
+ALTER TABLE t RENAME tag TO _partition_id; --> ERROR 42701
+
+-- case: views, and the plan of a prepared statement
+CREATE TABLE t AS SELECT 'a' AS id;
+CREATE VIEW v AS SELECT * FROM t /* all */ WHERE id > '' -- of it
+;
+SELECT * FROM system.views; --> v|SELECT * FROM t /* all */ WHERE id > ''
+SELECT table_name FROM system.tables; --> t
+SELECT table_name, column_name FROM system.columns; --> t|id; v|id
+PREPARE find AS SELECT * FROM v WHERE id = $1;
+EXPLAIN ANALYZE EXECUTE find('a');
+-- shows: 1 key of id

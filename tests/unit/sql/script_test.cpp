@@ -119,6 +119,7 @@ class ScriptRun {
     Settings settings;
     variant_.configure(settings);
     database_.emplace(settings);
+    has_prepared_ = false;
     if (variant_.session_setting) {
       database_->session().settings().set_default(variant_.session_setting, variant_.value);
     }
@@ -128,7 +129,10 @@ class ScriptRun {
     last_ = database_.value().attempt(sql);
     shown_ = last_.error ? last_.error->message() + " " + last_.error->hint() : last_.answer();
     pending_.clear();
-    if (variant_.restarts && last_.tag.starts_with("INSERT") &&
+    has_prepared_ = has_prepared_ || last_.tag == "PREPARE";
+    const bool has_written = last_.tag.starts_with("INSERT") || last_.tag.starts_with("ALTER") ||
+                             last_.tag == "CREATE VIEW" || last_.tag == "COMMIT";
+    if (variant_.restarts && has_written && !has_prepared_ &&
         database_->session().transaction_status() == TransactionStatus::kIdle) {
       const SessionSettings::Values values = database_->session().settings().values();
       database_->restart();
@@ -159,6 +163,7 @@ class ScriptRun {
   Outcome last_;
   std::string shown_;  ///< The last answer, or the error's message.
   size_t answers_checked_ = 0;
+  bool has_prepared_ = false;  ///< A restart would lose the statement.
 };
 
 class Scripts : public testing::TestWithParam<Script> {};

@@ -1,0 +1,96 @@
+-- A view keeps its meaning, whatever becomes of the tables under it.
+
+-- case: making, reading and dropping
+CREATE TABLE t (id text, n int); --> CREATE TABLE
+INSERT INTO t VALUES ('a', 1), ('b', 2); --> INSERT 0 2
+INSERT INTO t VALUES ('x', 3); --> INSERT 0 1
+CREATE VIEW v (key) AS SELECT id, n * 2 AS twice, 'k' AS k FROM t; --> CREATE VIEW
+CREATE VIEW w AS WITH c AS (SELECT * FROM v) SELECT a.key, b.twice FROM c a JOIN c b USING (key) ORDER BY 1 DESC LIMIT 2; --> CREATE VIEW
+SELECT * FROM v WHERE key = 'x'; --> x|6|k
+-- funnel: range=1 read=1
+SELECT * FROM w ORDER BY 1; --> b|4; x|6
+WITH t AS (SELECT 9 AS n) SELECT sum(x.b) FROM public.v x (a, b), t WHERE EXISTS (SELECT FROM v WHERE v.twice > x.b); --> 6
+CREATE VIEW v AS SELECT 1; --> ERROR 42P07
+CREATE VIEW t AS SELECT 1; --> ERROR 42P07
+CREATE TABLE v (n int); --> ERROR 42P07
+CREATE VIEW bad (a, b) AS SELECT 1; --> ERROR 42601
+CREATE VIEW bad AS SELECT 1 AS a, 2 AS a; --> ERROR 42701
+CREATE VIEW bad AS SELECT nosuch FROM t; --> ERROR 42703
+CREATE VIEW bad AS SELECT * FROM bad; --> ERROR 42P01
+DROP TABLE v; --> ERROR 42809
+DROP VIEW t; --> ERROR 42809
+TRUNCATE v; --> ERROR 42809
+ALTER TABLE v ADD c int; --> ERROR 42809
+ALTER VIEW t RENAME TO u; --> ERROR 42809
+DROP VIEW nosuch; --> ERROR 42P01
+DROP VIEW IF EXISTS nosuch; --> DROP VIEW
+DROP VIEW v; --> ERROR 2BP01
+DROP TABLE t; --> ERROR 2BP01
+BEGIN; --> BEGIN
+DROP TABLE t CASCADE; --> DROP TABLE
+SELECT * FROM w; --> ERROR 42P01
+ROLLBACK; --> ROLLBACK
+SELECT count(*) FROM w; --> 2
+DROP VIEW v, w; --> DROP VIEW
+DROP TABLE t; --> DROP TABLE
+
+-- case: columns that come and go
+CREATE TABLE a (id int, x text, unread int, other int); --> CREATE TABLE
+CREATE TABLE b (id int, y text); --> CREATE TABLE
+INSERT INTO a VALUES (1, 'x', 0, 7); --> INSERT 0 1
+INSERT INTO b VALUES (1, 'y'); --> INSERT 0 1
+CREATE VIEW star AS SELECT * FROM b; --> CREATE VIEW
+CREATE VIEW joined AS SELECT x, y, (SELECT other FROM b) AS outer_value FROM a NATURAL JOIN b; --> CREATE VIEW
+CREATE VIEW aliased AS SELECT s FROM a AS z (p, q, r, s); --> CREATE VIEW
+ALTER TABLE b ADD x text DEFAULT 'new', ADD other int DEFAULT 8; --> ALTER TABLE
+ALTER TABLE a ALTER unread TYPE text; --> ALTER TABLE
+SELECT * FROM star, joined, aliased; --> 1|y|x|y|7|7
+ALTER TABLE a DROP unread; --> ALTER TABLE
+SELECT * FROM star, joined, aliased; --> 1|y|x|y|7|7
+ALTER TABLE a DROP id; --> ERROR 2BP01
+ALTER TABLE a DROP other; --> ERROR 2BP01
+ALTER TABLE b ALTER y TYPE varchar; --> ERROR 0A000
+CREATE VIEW above AS SELECT x FROM joined; --> CREATE VIEW
+ALTER TABLE a DROP id CASCADE; --> ALTER TABLE
+SELECT * FROM above; --> ERROR 42P01
+SELECT * FROM star, aliased; --> 1|y|7
+DROP TABLE a, b CASCADE; --> DROP TABLE
+
+-- case: new names
+CREATE TABLE t (a int, b int); --> CREATE TABLE
+INSERT INTO t VALUES (1, 2); --> INSERT 0 1
+CREATE VIEW v AS SELECT t.a, b FROM t WHERE a = 1; --> CREATE VIEW
+CREATE VIEW w AS SELECT * FROM v; --> CREATE VIEW
+ALTER TABLE t RENAME a TO c; --> ALTER TABLE
+ALTER TABLE t RENAME b TO a; --> ALTER TABLE
+ALTER TABLE t RENAME TO u; --> ALTER TABLE
+CREATE TABLE t AS SELECT 1 AS a, 9 AS b; --> SELECT 1
+ALTER VIEW v RENAME COLUMN a TO z; --> ALTER VIEW
+ALTER TABLE v RENAME TO renamed; --> ALTER TABLE
+SELECT z, renamed.b, w.a FROM renamed, w; --> 1|2|1
+DROP TABLE t; --> DROP TABLE
+DROP TABLE u; --> ERROR 2BP01
+DROP TABLE u CASCADE; --> DROP TABLE
+
+-- case: replacing
+CREATE TABLE t AS SELECT 1 AS a; --> SELECT 1
+CREATE OR REPLACE VIEW v AS SELECT a FROM t; --> CREATE VIEW
+CREATE VIEW w AS SELECT * FROM v; --> CREATE VIEW
+CREATE OR REPLACE VIEW t AS SELECT 1 AS a; --> ERROR 42809
+CREATE OR REPLACE VIEW v AS SELECT 1 AS b; --> ERROR 42P16
+CREATE OR REPLACE VIEW v AS SELECT 'x' AS a; --> ERROR 42P16
+CREATE OR REPLACE VIEW v AS SELECT 2 AS a, 3 AS b; --> CREATE VIEW
+CREATE OR REPLACE VIEW v AS SELECT 2 AS a; --> ERROR 42P16
+DROP TABLE t; --> DROP TABLE
+SELECT * FROM v, w; --> 2|3|2
+CREATE OR REPLACE VIEW v AS SELECT a, 3 AS b FROM w; --> CREATE VIEW
+SELECT * FROM w; --> ERROR 42P17
+DROP VIEW v CASCADE; --> DROP VIEW
+SELECT * FROM w; --> ERROR 42P01
+
+-- case: literals are read once, and functions each time
+SET TIME ZONE 'Asia/Tokyo'; --> SET
+CREATE VIEW v AS SELECT '2026-01-01'::timestamptz AS at, timestamp '2026-01-01'::timestamptz AS cast, timestamptz 'now' < now() AS has_aged; --> CREATE VIEW
+SET TIME ZONE 'UTC'; --> SET
+SELECT *, timestamptz '2026-01-01' FROM v; --> 2025-12-31 15:00:00+00|2026-01-01 00:00:00+00|t|2026-01-01 00:00:00+00
+DROP VIEW v; --> DROP VIEW
