@@ -39,9 +39,10 @@ statement
 // A bracket may open a query, an expression or a join, and the parser must know which from the next
 // token. So `query` never starts with a bracket, and what follows a query in brackets is accepted
 // after any expression or FROM item in brackets. The builder checks that it was a query.
+// Likewise WITH ... INSERT passes for a query, and the builder checks that it is a whole statement.
 
 anyQuery  : query | '(' anyQuery ')' queryTail ;
-query     : (with queryTerm | simpleQuery) queryTail ;
+query     : with (queryTerm queryTail | insert) | simpleQuery queryTail ;
 queryTerm : simpleQuery | '(' anyQuery ')' ;
 queryTail : setOperation* orderBy? (limit offset? | offset limit?)? ;
 

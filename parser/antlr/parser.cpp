@@ -21,7 +21,7 @@ class StatementBuilder {
     auto& body = dynamic_cast<antlr4::ParserRuleContext&>(*tree.children.front());
     switch (body.getRuleIndex()) {
       case Grammar::RuleAnyQuery:
-        return {queries_.build(*tree.anyQuery())};
+        return build(*tree.anyQuery());
       case Grammar::RuleExplain:
         return {build(*tree.explain())};
       case Grammar::RuleInsert:
@@ -68,6 +68,21 @@ class StatementBuilder {
   }
 
  private:
+  /// A query, or WITH and an INSERT, whose rows then take the WITH.
+  ast::Statement build(Grammar::AnyQueryContext& tree) {
+    Grammar::QueryContext* query = tree.query();
+    if (!query || !query->insert()) {
+      return {queries_.build(tree)};
+    }
+    ast::Insert insert = build(*query->insert());
+    if (std::holds_alternative<ast::Values>(insert.rows.body) || !insert.rows.with.empty()) {
+      throw not_supported("WITH before an INSERT that has VALUES or a WITH of its own")
+          .at(offset_of(tree));
+    }
+    queries_.add_with(*query->with(), insert.rows);
+    return {std::move(insert)};
+  }
+
   ast::Explain build(Grammar::ExplainContext& tree) {
     if (tree.insert()) {
       throw not_supported("EXPLAIN of an INSERT").at(tree.insert()->start->getStartIndex());
@@ -218,8 +233,7 @@ class StatementBuilder {
       prepare.types.push_back(parts_.build(*type));
     }
     prepare.statement = std::make_shared<ast::Statement>(
-        tree.insert() ? ast::Statement{build(*tree.insert())}
-                      : ast::Statement{queries_.build(*tree.anyQuery())});
+        tree.insert() ? ast::Statement{build(*tree.insert())} : build(*tree.anyQuery()));
     return prepare;
   }
 

@@ -15,6 +15,7 @@ class QueryBuilder {
   ast::Query build(Grammar::QueryContext& tree);
   /// `first`, with the set operations, ORDER BY and limits that follow it.
   ast::Query extend(ast::Query first, Grammar::QueryTailContext& tail);
+  void add_with(Grammar::WithContext& tree, ast::Query& query);
 
   ast::Window build(Grammar::WindowContext& tree);
   /// `tree` may be absent.
@@ -34,7 +35,6 @@ class QueryBuilder {
 
   ast::Query combine(ast::Query first,
                      const std::vector<Grammar::SetOperationContext*>& operations);
-  void add_with(Grammar::WithContext& tree, ast::Query& query);
   void add_order_and_limits(Grammar::QueryTailContext& tail, ast::Query& query);
 
   ExpressionBuilder& parts_;

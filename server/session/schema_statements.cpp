@@ -107,7 +107,10 @@ void StatementRunner::prepare(const ast::Truncate& truncate, BindContext& /*cont
   set_command("TRUNCATE TABLE", [this, &truncate] {
     Transaction& transaction = transaction_for_writing();
     for (const ast::QualifiedName& name : truncate.names) {
-      const std::shared_ptr<const Table> table = resolve_table(name, *transaction.view());
+      const auto table = find_target(name, /*if_exists=*/false, *transaction.view());
+      if (!table) {
+        throw no_such_table(name);
+      }
       if (table->schema->view) {
         throw wrong_kind(*table->schema);
       }
