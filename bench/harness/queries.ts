@@ -35,7 +35,10 @@ const QUERIES: readonly Query[] = [
     },
   },
   scan("statuses", "SELECT status, count(*), sum(bytes) FROM logs GROUP BY status"),
-  scan("paths", "SELECT path, count(*) AS n FROM logs GROUP BY path ORDER BY n DESC, path LIMIT 10"),
+  scan(
+    "paths",
+    "SELECT path, count(*) AS n FROM logs GROUP BY path ORDER BY n DESC, path LIMIT 10",
+  ),
   scan(
     "hourly",
     `SELECT date_trunc('hour', ts) AS hour, service, count(*) FROM logs

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "functions/scalar/vectorize.h"
 
 namespace winnow {
 namespace {
@@ -188,9 +189,13 @@ class Evaluator {
     std::vector<Value> elements(columns.size());
     for (const uint32_t row : rows) {
       context_.check_interruption();
-      std::ranges::transform(columns, elements.begin(),
-                             [&](const Vector& column) { return column.value_at(row); });
-      result.set_value(row, Value::array(expression.type.element(), elements));
+      size_t size_bytes = 0;
+      for (size_t index = 0; index < columns.size(); ++index) {
+        size_bytes += columns[index].slice(row, 1).flat_bytes();
+        require_value_fits(size_bytes);
+        elements[index] = columns[index].value_at(row);
+      }
+      write_value(result, row, Value::array(expression.type.element(), elements));
     }
     return result;
   }

@@ -175,11 +175,20 @@ bool Hoisted::needs_aggregate(const Expression& expression) const {
   });
 }
 
-bool Hoisted::needs_window(const Expression& expression) const {
+template <typename Operation>
+bool Hoisted::needs(const Expression& expression) const {
   return std::ranges::any_of(inputs_of(expression), [this](uint32_t variable) {
     const Step* step = find_waiting(variable);
-    return step && step->node.as<plan::Window>();
+    return step && step->node.as<Operation>();
   });
+}
+
+bool Hoisted::needs_window(const Expression& expression) const {
+  return needs<plan::Window>(expression);
+}
+
+bool Hoisted::needs_set(const Expression& expression) const {
+  return needs<plan::Expand>(expression);
 }
 
 const Hoisted::Step* Hoisted::find_waiting(uint32_t variable) const {

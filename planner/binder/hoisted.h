@@ -37,6 +37,7 @@ class Hoisted {
   bool needs_step(const Expression& expression) const;
   bool needs_aggregate(const Expression& expression) const;
   bool needs_window(const Expression& expression) const;
+  bool needs_set(const Expression& expression) const;
 
   const std::vector<plan::AggregateCall>& aggregates() const { return aggregates_; }
 
@@ -54,6 +55,8 @@ class Hoisted {
 
   /// Null unless a step that is not yet in a plan yields it.
   const Step* find_waiting(uint32_t variable) const;
+  template <typename Operation>
+  bool needs(const Expression& expression) const;
   void add_inputs(uint32_t variable, VariableSet& inputs) const;
 
   std::vector<Step> steps_;

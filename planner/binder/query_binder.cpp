@@ -123,8 +123,10 @@ OpenQuery bind_query(const ast::Query& syntax, const Scope* outer, BindContext& 
     }
     tables[index].syntax = &syntax.with[index];
     visible.push_back(&tables[index]);
-    scope.common_tables = std::span(visible).first(index + (syntax.is_recursive ? 1 : 0));
-    at_offset(name.offset,
+  }
+  for (size_t index = 0; index < tables.size(); ++index) {
+    scope.common_tables = std::span(visible).first(syntax.is_recursive ? tables.size() : index);
+    at_offset(syntax.with[index].name.offset,
               [&] { bind_common_table(tables[index], syntax.is_recursive, scope, context); });
   }
   scope.common_tables = visible;

@@ -27,6 +27,7 @@ struct OpenQuery : Query {
 /// What a name from WITH stands for.
 struct CommonTable {
   const ast::CommonTable* syntax = nullptr;
+  bool is_begun = false;
   /// Once it is bound, one of these three is set.
   std::optional<uint32_t> subplan = std::nullopt;
   std::optional<Query> correlated = std::nullopt;            ///< Each use gets a copy.

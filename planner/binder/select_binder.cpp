@@ -104,11 +104,10 @@ class SelectBinder {
     const Expressions distinct_on = bind_distinct_on(order);
     if (having || !select_.group_by.empty() || !hoisted_.aggregates().empty()) {
       add_grouping(having);
-    } else {
-      hoisted_.attach(plan, column_expressions());
     }
 
-    plan.wrap(plan::Project{columns_});
+    const std::vector<plan::Computed> late = take_late_columns(order, distinct_on);
+    add_projection(columns_, !late.empty());
     if (select_.distinct) {
       plan.wrap(plan::Aggregate{pass_through(result_.columns), {}});
     } else if (!distinct_on.empty()) {
@@ -119,6 +118,9 @@ class SelectBinder {
       plan.wrap(plan::Sort{std::move(order)});
     }
     add_limit(query_, scope_, plan, context_);
+    if (!late.empty()) {
+      add_projection(late, true);
+    }
     return std::move(result_);
   }
 
@@ -173,10 +175,50 @@ class SelectBinder {
     return columns_.size() - 1;
   }
 
-  Expressions column_expressions() const {
-    Expressions expressions(columns_.size());
-    std::ranges::transform(columns_, expressions.begin(), &plan::Computed::expression);
-    return expressions;
+  /// Takes out of columns_ the subqueries that can wait until LIMIT has dropped its rows.
+  std::vector<plan::Computed> take_late_columns(const std::vector<plan::SortKey>& order,
+                                                const Expressions& distinct_on) {
+    VariableSet keys;
+    for (const plan::SortKey& key : order) {
+      keys.insert(key.expression->number);
+    }
+    for (const ExpressionPointer& key : distinct_on) {
+      keys.insert(key->number);
+    }
+    std::vector<plan::Computed> late;
+    std::erase_if(columns_, [&](const plan::Computed& column) {
+      const Expression& value = *column.expression;
+      if (keys.contains(column.variable.id) || !hoisted_.needs_step(value)) {
+        return false;
+      }
+      if (hoisted_.needs_set(value) && !distinct_on.empty()) {
+        throw not_supported("a set-returning function beside DISTINCT ON")
+            .with_hint("Move the call to FROM.");
+      }
+      const bool can_wait = query_.limit && !select_.distinct && !hoisted_.needs_set(value) &&
+                            !hoisted_.needs_window(value);
+      if (can_wait) {
+        late.push_back(column);
+      }
+      return can_wait;
+    });
+    return late;
+  }
+
+  void add_projection(const std::vector<plan::Computed>& columns, bool keeps_input) {
+    Expressions expressions(columns.size());
+    std::ranges::transform(columns, expressions.begin(), &plan::Computed::expression);
+    attach_steps(expressions);
+    if (keeps_input) {
+      add_columns(result_.root, columns);
+    } else {
+      result_.root.wrap(plan::Project{columns});
+    }
+  }
+
+  void attach_steps(const Expressions& expressions) {
+    const Hoisted::Adapter regroup = [this](PlanNode& step) { grouping_->regroup(step); };
+    hoisted_.attach(result_.root, expressions, grouping_ ? regroup : nullptr);
   }
 
   ExpressionPointer bind_having() {
@@ -262,7 +304,7 @@ class SelectBinder {
   }
 
   void add_grouping(const ExpressionPointer& having) {
-    Grouping grouping(scope_.names, hoisted_, context_);
+    Grouping& grouping = grouping_.emplace(scope_.names, hoisted_, context_);
     for (const ast::Expression& key : select_.group_by) {
       for (const ast::Expression& field : fields_of(key)) {
         at_offset(field.offset, [&] { add_group_key(field, grouping); });
@@ -270,11 +312,10 @@ class SelectBinder {
     }
     grouping.add_to(result_.root);
 
-    const Hoisted::Adapter adapt = [&](PlanNode& step) { grouping.regroup(step); };
     if (having) {
       at_offset(select_.having->offset, [&] {
         const ExpressionPointer condition = grouping.regroup(having);
-        hoisted_.attach(result_.root, {condition}, adapt);
+        attach_steps({condition});
         add_filter(result_.root, {condition});
       });
     }
@@ -282,7 +323,6 @@ class SelectBinder {
       ExpressionPointer& expression = columns_[position].expression;
       expression = at_offset(offsets_[position], [&] { return grouping.regroup(expression); });
     }
-    hoisted_.attach(result_.root, column_expressions(), adapt);
   }
 
   /// Unlike in ORDER BY, a column of the table wins over an alias.
@@ -309,6 +349,7 @@ class SelectBinder {
   Scope scope_;
   Hoisted hoisted_;
   ExpressionBinder binder_;
+  std::optional<Grouping> grouping_;
   OpenQuery result_;
 
   /// The result's columns, and then those that only ORDER BY and DISTINCT ON need.

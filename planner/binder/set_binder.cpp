@@ -189,6 +189,7 @@ Query bind_set_operation(const ast::SetOperation& operation, const Scope* outer,
 
 void bind_common_table(CommonTable& table, bool is_recursive, const Scope& scope,
                        BindContext& context) {
+  table.is_begun = true;
   std::optional<Query> query =
       is_recursive ? try_bind_recursion(table, scope, context) : std::nullopt;
   if (!query) {
@@ -215,6 +216,9 @@ Query use_common_table(const CommonTable& table, BindContext& context) {
     PlanNode scan = context.plan.scan_subplan(*table.subplan);
     std::vector<Variable> columns = scan.outputs();
     return {std::move(scan), std::move(columns)};
+  }
+  if (!table.is_begun) {
+    throw not_supported("a reference to a later item of WITH").with_hint("Put that item first.");
   }
   if (!table.work_table) {
     throw table.syntax->query->with.empty()

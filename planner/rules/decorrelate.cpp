@@ -13,6 +13,7 @@
 
 #include "planner/rewriting.h"
 #include "planner/rules/domain.h"
+#include "planner/rules/rules.h"
 
 namespace winnow {
 namespace {
@@ -72,10 +73,20 @@ std::optional<Peeled> peel(PlanNode& node, const VariableSet& outer) {
   return failed ? std::nullopt : below;
 }
 
+/// A join computes its test's operands for all its rows, so they must be such as cannot fail for
+/// the rows that the subquery's filters would have dropped.
+bool may_lift_test(const Expression& test, const Peeled& peeled) {
+  return std::ranges::none_of(peeled.definitions, [&](const auto& definition) {
+    return !definition.second->arguments.empty() && reads_any(test, {definition.first});
+  });
+}
+
 bool try_lift_into_join(PlanNode& node, const VariableSet& outer, Plan& plan) {
   plan::Join& join = *node.as<plan::Join>();
-  std::optional<Peeled> peeled = join.guard ? std::nullopt : peel(node.inputs[1], outer);
-  if (!peeled || (join.test && !try_inline(join.test, peeled->definitions))) {
+  std::optional<Peeled> peeled = join.guard || has_volatile_expression(node.inputs[1])
+                                     ? std::nullopt
+                                     : peel(node.inputs[1], outer);
+  if (!peeled || (join.test && !may_lift_test(*join.test, *peeled))) {
     return false;
   }
   const bool is_padded = join.kind != JoinKind::kInner;
@@ -106,7 +117,8 @@ bool try_lift_into_join(PlanNode& node, const VariableSet& outer, Plan& plan) {
 
 class Decorrelator {
  public:
-  Decorrelator(Plan& plan, const FunctionContext& context) : plan_(plan), context_(context) {}
+  Decorrelator(Plan& plan, bool pushes_filters, const FunctionContext& context)
+      : plan_(plan), pushes_filters_(pushes_filters), context_(context) {}
 
   void visit(PlanNode& node) {
     const size_t first_new_subplan = plan_.subplans.size();
@@ -139,29 +151,49 @@ class Decorrelator {
           guard && join.kind == JoinKind::kSingle) {
         join.conditions.push_back(guard);
       }
-      visit(node.inputs[1]);
+      visit_right(node);
     } else if (try_expand_in_place(node)) {
       return;
     } else if (try_lift_into_join(node, ids_of(outer), plan_)) {
-      visit((node.as<plan::Join>() ? node : node.inputs.front()).inputs[1]);
+      visit_right(node.as<plan::Join>() ? node : node.inputs.front());
     } else {
       join_through_domain(node, outer, plan_);
       plan_.check_height(node);
-      visit(node.inputs[1]);
+      visit_right(node);
     }
   }
 
+  void visit_right(PlanNode& join) {
+    if (pushes_filters_) {
+      rules::push_filters_below(join.inputs[1]);
+    }
+    visit(join.inputs[1]);
+  }
+
   Plan& plan_;
+  bool pushes_filters_;
   const FunctionContext& context_;
 };
 
 }  // namespace
 
-void decorrelate(Plan& plan, const FunctionContext& context) {
-  Decorrelator decorrelator(plan, context);
-  // A subplan uses only earlier ones, and those that are added here are independent already.
-  for (size_t number = 0, count = plan.subplans.size(); number < count; ++number) {
-    Subplan& subplan = plan.subplans[number];
+bool has_lateral_join(Plan& plan) {
+  bool found = false;
+  plan.for_each_query([&](Query& query) {
+    query.root.for_each_node([&](const PlanNode& node) {
+      const auto* join = node.as<plan::Join>();
+      found = found || (join && join->is_lateral);
+    });
+  });
+  return found;
+}
+
+void decorrelate(Plan& plan, bool pushes_filters, const FunctionContext& context) {
+  Decorrelator decorrelator(plan, pushes_filters, context);
+  // The subplans that are added here are independent already.
+  const std::vector<uint32_t> in_use = plan.subplans_in_use();
+  for (size_t position = in_use.size(); position-- > 0;) {
+    Subplan& subplan = plan.subplans[in_use[position]];
     decorrelator.visit(subplan.root);
     subplan.height = plan.check_height(subplan.root);
   }

@@ -112,7 +112,7 @@ class DomainPusher {
 
   /// Has the node yield, for each row of the domain, that row beside what it would yield for it.
   Carried push(PlanNode& node) {
-    if (depends_on(node, dependencies_)) {
+    if (varies(node)) {
       return std::visit([&](auto& operation) { return push(node, operation); }, node.operation);
     }
     PlanNode domain = plan_.scan_subplan(domain_);
@@ -126,6 +126,12 @@ class DomainPusher {
   }
 
  private:
+  /// Whether it may give other rows for each row of the domain.
+  bool varies(PlanNode& node) const {
+    return depends_on(node, dependencies_) ||
+           (!node.inputs.empty() && has_volatile_expression(node));
+  }
+
   Substitution renaming_to(const Carried& carried) const {
     Substitution renaming;
     for (size_t key = 0; key < outer_.size(); ++key) {
@@ -240,7 +246,7 @@ class DomainPusher {
     PlanNode& left = node.inputs[0];
     PlanNode& right = node.inputs[1];
     join.is_lateral = join.is_lateral && (join.guard || depends_on(right, ids_of(left.outputs())));
-    if (join.kind == JoinKind::kInner && !join.is_lateral && !depends_on(left, dependencies_)) {
+    if (join.kind == JoinKind::kInner && !join.is_lateral && !varies(left)) {
       Carried carried = push(right);
       substitute_in(node, renaming_to(carried));
       return carried;
@@ -253,7 +259,8 @@ class DomainPusher {
           [renaming = renaming_to(carried)](PlanNode& each) { substitute_in(each, renaming); });
     }
     substitute_in(node, renaming_to(carried));
-    if (join.kind != JoinKind::kFull && !depends_on(right, dependencies_)) {
+    if (join.is_lateral ? !depends_on(right, dependencies_)
+                        : join.kind != JoinKind::kFull && !varies(right)) {
       return carried;
     }
     const Carried on_right = push(right);
@@ -286,7 +293,11 @@ bool depends_on(PlanNode& node, const VariableSet& outer) {
                              [&](uint32_t variable) { return outer.contains(variable); });
 }
 
-void join_through_domain(PlanNode& join, const std::vector<Variable>& outer, Plan& plan) {
+void join_through_domain(PlanNode& join, std::vector<Variable> outer, Plan& plan) {
+  if (has_volatile_expression(join.inputs[1])) {
+    const ExpressionPointer number = add_row_number(join.inputs[0], {}, {}, plan);
+    outer.push_back({number->number, number->type, number->name});
+  }
   plan::Join& operation = *join.as<plan::Join>();
   const Expressions keys = keys_of(outer);
   const uint32_t domain =

@@ -13,6 +13,9 @@ bool depends_on(PlanNode& node, const VariableSet& outer);
 /// side at the bottom, and its columns are carried to the top: every grouping, window and limit on
 /// the way is made to work for each of its rows apart. The join then matches on those columns. This
 /// is the method of Neumann and Kemper, "Unnesting Arbitrary Queries".
-void join_through_domain(PlanNode& join, const std::vector<Variable>& outer, Plan& plan);
+///
+/// A volatile right side must run for each left row, so then the rows' numbers are in the domain
+/// too.
+void join_through_domain(PlanNode& join, std::vector<Variable> outer, Plan& plan);
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "functions/expression/evaluator.h"
+#include "functions/scalar/vectorize.h"
 #include "planner/rules/rules.h"
 
 namespace winnow::rules {
@@ -17,7 +18,9 @@ bool is_constant(const ExpressionPointer& expression) {
 Value fold_array(const Expression& array) {
   std::vector<Value> elements(array.arguments.size());
   std::ranges::transform(array.arguments, elements.begin(), &Expression::value);
-  return Value::array(array.type.element(), elements);
+  Value folded = Value::array(array.type.element(), elements);
+  require_value_fits(folded.as<Composite>().size());
+  return folded;
 }
 
 /// `guarded` means that the expression may never be reached, so it must not fail ahead of time.

@@ -14,12 +14,15 @@ namespace {
 struct Rule {
   std::string_view name;
   void (*apply)(Plan&, const FunctionContext&);
+  /// It also runs before decorrelation, so that a subquery is computed only for the rows that the
+  /// filters around it keep.
+  bool is_early = false;
 };
 
 constexpr auto kRules = std::to_array<Rule>({
-    {"inline_subplans", rules::inline_subplans},
-    {"fold_constants", rules::fold_constants},
-    {"push_filters", rules::push_filters},
+    {"inline_subplans", rules::inline_subplans, true},
+    {"fold_constants", rules::fold_constants, true},
+    {"push_filters", rules::push_filters, true},
     {"order_joins", rules::order_joins},
     {"extract_keys", rules::extract_keys},
     {"limit_sorts", rules::limit_sorts},
@@ -29,12 +32,19 @@ constexpr auto kRules = std::to_array<Rule>({
 }  // namespace
 
 void optimize(Plan& plan, const FunctionContext& context, RuleSet disabled) {
-  decorrelate(plan, context);
-  for (size_t position = 0; position < kRules.size(); ++position) {
-    if (!disabled.contains(position)) {
-      kRules[position].apply(plan, context);
+  const auto apply_rules = [&](bool only_early) {
+    for (size_t position = 0; position < kRules.size(); ++position) {
+      if (!disabled.contains(position) && (kRules[position].is_early || !only_early)) {
+        kRules[position].apply(plan, context);
+      }
     }
+  };
+  if (has_lateral_join(plan)) {
+    apply_rules(/*only_early=*/true);
+    const auto* pushing = std::ranges::find(kRules, &rules::push_filters, &Rule::apply);
+    decorrelate(plan, !disabled.contains(pushing - kRules.begin()), context);
   }
+  apply_rules(/*only_early=*/false);
 }
 
 plan::Scan complete_scan(const plan::Scan& scan, const FunctionContext& context) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "planner/rewriting.h"
 #include "planner/rules/rules.h"
 
@@ -13,7 +15,7 @@ class ColumnPruner {
 
   void prune(PlanNode& node) {
     std::visit([this](auto& operation) { drop_unneeded(operation); }, node.operation);
-    if (const auto* window = node.as<plan::Window>(); window && window->calls.empty()) {
+    if (adds_nothing_needed(node)) {
       node = std::move(node.inputs.front());
       return prune(node);
     }
@@ -30,6 +32,19 @@ class ColumnPruner {
   }
 
  private:
+  /// Whether it is a node that only adds columns to its first input's rows, and none is read.
+  bool adds_nothing_needed(const PlanNode& node) const {
+    const auto* window = node.as<plan::Window>();
+    const auto* join = node.as<plan::Join>();
+    if (join && join->kind == plan::Join::Kind::kSingle) {
+      return std::ranges::none_of(node.inputs[1].outputs(), [this](const Variable& each) {
+        return needed_.contains(each.id);
+      });
+    }
+    return (window && window->calls.empty()) ||
+           (join && join->kind == plan::Join::Kind::kMark && !needed_.contains(join->mark.id));
+  }
+
   /// Also leaves behind the columns that only the node itself needs.
   void prune_and_narrow(PlanNode& node) {
     std::vector<Variable> wanted = node.outputs();

@@ -210,7 +210,9 @@ void push(PlanNode& node, Expressions above) {
 
   if (auto* scan = node.as<plan::Scan>()) {
     append_to(scan->filters, std::exchange(above, {}));
-  } else if (node.as<plan::Join>()) {
+  } else if (const auto* join = node.as<plan::Join>(); join && join->is_lateral) {
+    push(node.inputs.front(), take_within(above, ids_of(node.inputs.front().outputs())));
+  } else if (join) {
     if (reduce_mark_join(node, above)) {
       return push(node, std::move(above));
     }
@@ -230,6 +232,10 @@ void push(PlanNode& node, Expressions above) {
 
 void push_filters(Plan& plan, const FunctionContext& /*context*/) {
   plan.for_each_query([](Query& query) { push(query.root, {}); });
+}
+
+void push_filters_below(PlanNode& root) {
+  push(root, {});
 }
 
 }  // namespace winnow::rules

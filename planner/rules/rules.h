@@ -13,7 +13,10 @@ void fold_constants(Plan& plan, const FunctionContext& context);
 
 /// Moves each condition as near to the scans as it may go, and into them. On the way it makes joins
 /// plainer: a cross join gets its conditions, and an outer or a mark join may become another kind.
+/// It leaves the right side of a lateral join alone.
 void push_filters(Plan& plan, const FunctionContext& context);
+/// The same for a tree that reads no column from outside.
+void push_filters_below(PlanNode& root);
 
 /// Orders inner joins by their estimated sizes, and has every join hold its smaller side.
 void order_joins(Plan& plan, const FunctionContext& context);

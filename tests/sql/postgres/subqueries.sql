@@ -94,3 +94,14 @@ SELECT (1, NULL) = (2, 3), (1, NULL) <> (1, 3), (1, NULL) IS DISTINCT FROM (1, N
 SELECT (1, NULL) IS NULL, (1, NULL) IS NOT NULL, (1, 2) IN ((0, 0), (1, 2)), 2 BETWEEN SYMMETRIC 3 AND 1; --> f|f|t|t
 SELECT (1, 2) = (1, 2, 3); --> ERROR 42601
 SELECT x IN (0.1::real, 1.5) FROM (VALUES (0.1)) v (x); --> f
+
+-- case: a subquery is computed for the rows that need it, and a volatile one for each
+CREATE TABLE a (x int);
+CREATE TABLE b (x int, t text);
+INSERT INTO a VALUES (1), (1), (2);
+INSERT INTO b VALUES (1, '1'), (2, '5'), (2, '6'), (3, 'oops');
+SELECT x FROM a WHERE x IN (SELECT t::int FROM b WHERE b.x = a.x); --> 1; 1
+SELECT x, (SELECT t FROM b WHERE b.x = a.x) FROM a ORDER BY x LIMIT 2; --> 1|1; 1|1
+SELECT x, count(*), (SELECT t FROM b WHERE b.x = a.x) FROM a GROUP BY x ORDER BY 2 DESC LIMIT 1; --> 1|2|1
+SELECT count(DISTINCT r) FROM a, LATERAL (SELECT random() AS r, a.x) q; --> 3
+SELECT count(DISTINCT (SELECT r FROM (SELECT gen_random_uuid()::text AS r) s WHERE a.x > 0)) FROM a; --> 3

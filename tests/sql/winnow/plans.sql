@@ -73,3 +73,11 @@ SELECT traceid FROM logs; --> ERROR 42703
 -- shows: "trace_id"
 SELECT * FROM log; --> ERROR 42P01
 -- shows: "logs"
+
+-- case: the filters around a lateral subquery come before it, and an unread one does not run
+CREATE TABLE t (id text, doc jsonb);
+INSERT INTO t VALUES ('a', '[1, 2]');
+INSERT INTO t VALUES ('b', '"text"'), ('b', '{}');
+SELECT n FROM t, LATERAL (SELECT count(*) AS n FROM jsonb_array_elements(doc)) s WHERE id = 'a'; --> 2
+-- funnel: read=2 range=2
+SELECT count(*) FROM (SELECT (SELECT doc FROM t i WHERE i.id = t.id) FROM t) s; --> 3
