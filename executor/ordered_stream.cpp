@@ -55,8 +55,11 @@ void OrderedStream::run_wave() {
   }
   context_.pool.parallel_for(slots_.size(),
                              [this](size_t slot, size_t /*lane*/) { fill(slots_[slot]); });
-  buffered_batches_ = std::min(2 * buffered_batches_, kBufferedBatches);
-  wave_width_ = std::min(2 * wave_width_, kMorselsPerThread * context_.pool.parallelism());
+  if (buffered_batches_ < kBufferedBatches) {
+    buffered_batches_ *= 2;
+  } else {
+    wave_width_ = std::min(2 * wave_width_, kMorselsPerThread * context_.pool.parallelism());
+  }
 }
 
 void OrderedStream::fill(Slot& slot) const {

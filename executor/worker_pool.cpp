@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include <pthread.h>
 #include <sched.h>
 
 namespace winnow {
@@ -16,6 +17,17 @@ size_t usable_cores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0
              ? CPU_COUNT(&cores)
              : std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// The limits on nesting are chosen for this much, whatever `ulimit -s` says. Only the part that
+/// is used takes memory.
+void set_stack_size_of_new_threads() {
+  constexpr size_t kStackBytes = size_t{32} << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace
@@ -78,7 +90,9 @@ class WorkerPool::Loop {
 };
 
 WorkerPool::WorkerPool(size_t parallelism)
-    : parallelism_(parallelism > 0 ? parallelism : usable_cores()) {}
+    : parallelism_(parallelism > 0 ? parallelism : usable_cores()) {
+  set_stack_size_of_new_threads();
+}
 
 WorkerPool::~WorkerPool() {
   std::unique_lock lock(mutex_);

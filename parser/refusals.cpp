@@ -59,7 +59,7 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"", " ROW ROWS ", " WITH ", "WITH TIES"},
     {"", " ROW PRECEDING FOLLOWING ", " EXCLUDE ", "EXCLUDE in a frame"},
     {"", " YEAR DAY HOUR MINUTE ", " TO ", "a range of fields for an interval"},
-    {"", "", " => ", "a named argument after one that is not"},
+    {"", "", " => ", "a named argument in this place"},
     {"", " [ , ", " [ ", "an array of more than one dimension"},
     {"", " ROWS ", " FROM ", "ROWS FROM"},
     {"", "", " $ ", "a dollar quote with a tag"},
@@ -93,6 +93,12 @@ Error explain_parse_failure(std::span<const std::string_view> tokens) {
     }
   }
 
+  if (std::ranges::any_of(tokens, [](std::string_view token) {
+        return to_upper(token).find("_TO_RECORD") != std::string::npos;
+      })) {
+    return not_supported("a function that returns the columns listed after it")
+        .with_hint("Use jsonb_array_elements and ->>.");
+  }
   if (stop == "'" || stop == "\"") {
     return Error(sqlstate::kSyntaxError, "unterminated quoted {}",
                  stop == "'" ? "string" : "identifier");

@@ -134,6 +134,9 @@ class Explainer {
     if (!scan.condition.prunes_nothing()) {
       line("Prunes by: {}", spell_condition(scan.condition));
     }
+    if (!scan.blind_to_digits.empty()) {
+      line("Tests on stored templates: {}", list_all(scan.blind_to_digits, " AND "));
+    }
     if (scan.awaits_subqueries) {
       line("Prunes by what it can of its subqueries' values, when it starts");
     }

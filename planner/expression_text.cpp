@@ -48,6 +48,11 @@ class Speller {
         return spell_name(expression.name);
       case Kind::kParameter:
         return fmt::format("${}", expression.number);
+      case Kind::kLet:
+        return fmt::format("({} FOR {} = {})", spell(*arguments[2]), spell(*arguments[0]),
+                           spell(*arguments[1]));
+      case Kind::kHeld:
+        return fmt::format("#{}", expression.number);
       case Kind::kSubquery:
         return fmt::format("(subplan {})", expression.number + 1);
       case Kind::kCall:

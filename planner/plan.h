@@ -51,6 +51,8 @@ struct Scan {
   Expressions filters;         ///< All must be true of a row.
   PruningCondition condition;  ///< Implied by the filters.
   std::vector<Obstacle> obstacles;
+  /// Those of the filters that are true of a text exactly if they are of its stored template.
+  Expressions blind_to_digits;
   /// The condition is to be worked out again when the filters' subqueries have their values.
   bool awaits_subqueries = false;
   /// A sort above wants only the first few rows in this order of the time column.

@@ -204,6 +204,8 @@ Query copy_query(const Query& query, Plan& plan) {
 
   Substitution renamed;
   copy.root.for_each_node([&](PlanNode& node) {
+    // A node counts as a column, so that the limit on those also stops copies that have none.
+    plan.make_variable(kUnknown, "");
     node.for_each_definition([&](Variable& variable) {
       const uint32_t old_id = variable.id;
       renumber(variable.id);

@@ -87,6 +87,16 @@ Wide divide_rounding(const Wide& dividend, const Wide& divisor) {
   return (dividend < 0) == (divisor < 0) ? magnitude : -magnitude;
 }
 
+/// For the results of arithmetic, which give up their last decimals to fit.
+Decimal narrow_rounding(const Wide& unscaled, int64_t scale) {
+  int64_t dropped = 0;
+  Wide rounded = unscaled;
+  while (abs(rounded) >= kDigitLimit && dropped < scale) {
+    rounded = divide_rounding(unscaled, power_of_ten(++dropped));
+  }
+  return narrow(rounded, scale - dropped);
+}
+
 std::string digits_of(const Decimal& value) {
   return fmt::to_string(value.unscaled < 0 ? -value.unscaled : value.unscaled);
 }
@@ -250,7 +260,7 @@ Decimal operator+(const Decimal& left, const Decimal& right) {
       scale >= 0 && a && b && is_small(*a) && is_small(*b)) {
     return {*a + *b, scale};
   }
-  return narrow(widen(left, scale) + widen(right, scale), scale);
+  return narrow_rounding(widen(left, scale) + widen(right, scale), scale);
 }
 
 Decimal operator-(const Decimal& left, const Decimal& right) {
@@ -268,7 +278,8 @@ Decimal operator*(const Decimal& left, const Decimal& right) {
   }
   const int32_t left_scale = std::max(left.scale, 0);
   const int32_t right_scale = std::max(right.scale, 0);
-  return narrow(widen(left, left_scale) * widen(right, right_scale), left_scale + right_scale);
+  return narrow_rounding(widen(left, left_scale) * widen(right, right_scale),
+                         left_scale + right_scale);
 }
 
 Decimal operator/(const Decimal& left, const Decimal& right) {
@@ -279,7 +290,7 @@ Decimal operator/(const Decimal& left, const Decimal& right) {
     const Int128 half = (*a < 0) == (right.unscaled < 0) ? right.unscaled / 2 : -right.unscaled / 2;
     return {(*a + half) / right.unscaled, scale};
   }
-  return narrow(divide_rounding(widen(left, common + scale), widen(right, common)), scale);
+  return narrow_rounding(divide_rounding(widen(left, common + scale), widen(right, common)), scale);
 }
 
 Decimal operator%(const Decimal& left, const Decimal& right) {

@@ -13,7 +13,8 @@ namespace winnow {
 ///
 /// As in PostgreSQL each value has its own scale, so 7.50 equals 7.5 and prints differently. A
 /// negative scale stands for the trailing zeros of a whole number that has too many digits
-/// otherwise. A result that cannot be held exactly is the error 22003.
+/// otherwise. A sum, product or quotient of more digits is rounded if some of them are decimals.
+/// Whatever else cannot be held exactly is the error 22003.
 struct Decimal {
   Int128 unscaled;
   int32_t scale;

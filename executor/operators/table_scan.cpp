@@ -27,23 +27,24 @@ constexpr size_t kProbesPerSlice = 2048;
 /// One morsel. Both its reads happen when it is made; rows are decoded as they are asked for.
 class TableScan::Reader {
  public:
-  Reader(TableScan& scan, const Morsel& morsel) : scan_(scan) {
+  Reader(TableScan& scan, const Morsel& morsel)
+      : scan_(scan),
+        keys_(*scan.candidates_[morsel.candidate].partition, scan.filter_columns_, morsel.blocks) {
     const Partition& partition = *scan.candidates_[morsel.candidate].partition;
-    const BlockReader keys(partition, scan.filter_columns_, morsel.blocks);
     FunnelCounters filtering;
     Selection matching_blocks;
     for (size_t block = 0; block < morsel.blocks.size(); ++block) {
       const size_t row_count = partition.manifest().rows_in_block(morsel.blocks[block]);
       filtering.rows_read += row_count;
-      if (Match match = filter(keys, block, row_count); !match.rows.empty()) {
+      if (Match match = filter(block, row_count); !match.rows.empty()) {
         filtering.rows_matched += match.rows.size();
         matching_blocks.push_back(morsel.blocks[block]);
         matches_.push_back(std::move(match));
       }
     }
     filtering.blocks_read = morsel.blocks.size();
-    filtering.data_bytes_read = keys.block_bytes();
-    scan.count(morsel.candidate, &Progress::filtered, filtering, keys.dictionary_bytes());
+    filtering.data_bytes_read = keys_.block_bytes();
+    scan.count(morsel.candidate, &Progress::filtered, filtering, keys_.dictionary_bytes());
 
     if (!matches_.empty()) {
       others_.emplace(partition, scan.other_columns_, matching_blocks);
@@ -60,9 +61,8 @@ class TableScan::Reader {
     Batch batch{.columns = {}, .row_count = match.rows.size()};
     batch.columns.reserve(scan_.outputs_.size());
     for (const auto& [is_filter_column, position] : scan_.outputs_) {
-      batch.columns.push_back(is_filter_column
-                                  ? match.filter_columns.columns[position].take(match.rows)
-                                  : others_->decode(position, next_, match.rows));
+      batch.columns.push_back(is_filter_column ? take_filter_column(match, position)
+                                               : others_->decode(position, next_, match.rows));
     }
     ++next_;
     return batch;
@@ -70,22 +70,38 @@ class TableScan::Reader {
 
  private:
   struct Match {
+    size_t block;
     Selection rows;
-    Batch filter_columns;  ///< Of the whole block.
+    Batch filter_columns;  ///< Of the whole block. One that no filter has needed has no rows.
   };
 
   /// A column is decoded only when a filter needs it and there are still rows to test.
-  Match filter(const BlockReader& keys, size_t block, size_t row_count) const {
-    const Selection all_rows = select_all(row_count);
-    Match match{all_rows, {std::vector<Vector>(scan_.filter_columns_.size()), row_count}};
+  Match filter(size_t block, size_t row_count) const {
+    Match match{block,
+                select_all(row_count),
+                {std::vector<Vector>(scan_.filter_columns_.size()), row_count}};
     for (const Filter& filter : scan_.filters_) {
       scan_.context_.check_interruption();
+      Selection templated;
       for (const uint32_t position : filter.columns) {
-        if (Vector& column = match.filter_columns.columns[position]; column.size() == 0) {
-          column = keys.decode(position, block, all_rows);
+        Vector& column = match.filter_columns.columns[position];
+        if (column.size() > 0) {
+          continue;
+        }
+        if (auto templates =
+                filter.is_blind_to_digits ? keys_.templates(position, block) : std::nullopt) {
+          column = *std::move(templates);
+          templated.push_back(position);
+        } else {
+          column = keys_.decode(
+              position, block,
+              match.rows.size() == row_count ? match.rows : Rows(select_all(row_count)));
         }
       }
       keep_matching(*filter.condition, match.filter_columns, match.rows, scan_.context_.functions);
+      for (const uint32_t position : templated) {
+        match.filter_columns.columns[position] = {};
+      }
       if (match.rows.empty()) {
         break;
       }
@@ -93,7 +109,16 @@ class TableScan::Reader {
     return match;
   }
 
+  Vector take_filter_column(const Match& match, size_t position) const {
+    const Vector& whole = match.filter_columns.columns[position];
+    if (whole.size() == 0) {
+      return keys_.decode(position, match.block, match.rows);
+    }
+    return whole.size() == match.rows.size() ? whole : whole.take(match.rows);
+  }
+
   const TableScan& scan_;
+  BlockReader keys_;
   std::vector<Match> matches_;
   std::optional<BlockReader> others_;
   size_t next_ = 0;
@@ -144,6 +169,7 @@ void TableScan::lay_out(const plan::Scan& scan) {
   for (const ExpressionPointer& condition : scan.filters) {
     Filter& filter = filters_.emplace_back();
     filter.condition = resolve_columns(condition, filter_variables);
+    filter.is_blind_to_digits = std::ranges::count(scan.blind_to_digits, condition) > 0;
     for_each_column(*filter.condition,
                     [&](uint32_t position) { filter.columns.push_back(position); });
   }

@@ -40,6 +40,7 @@ class TableScan final : public Source {
   struct Filter {
     ExpressionPointer condition;  ///< Its columns are positions in filter_columns_.
     std::vector<uint32_t> columns;
+    bool is_blind_to_digits = false;
   };
 
   /// Where an output column comes from.

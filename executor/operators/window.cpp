@@ -182,7 +182,7 @@ class WindowSource final : public Source {
     std::vector<Vector> results;
     for (const plan::Window::Call& call : window_.calls) {
       results.push_back(partitions.compute(call));
-      memory->grow(results.back().flat_bytes());
+      memory->grow(results.back().entries().flat_bytes());
     }
 
     Batch own = rows_->batch;

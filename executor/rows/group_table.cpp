@@ -12,6 +12,8 @@ namespace {
 /// A dictionary's codes are remembered only if that takes about as long as grouping the batch.
 constexpr size_t kRememberedCodesPerRow = 128;
 
+constexpr size_t kPrefetchDistance = 24;
+
 /// One for each of `rows`.
 std::vector<uint64_t> hash_rows(std::span<const Vector> keys, Rows rows) {
   std::vector<uint64_t> hashes(rows.size());
@@ -64,6 +66,9 @@ void GroupTable::find(std::span<const Vector> keys, Rows rows, std::span<uint32_
 }
 
 void GroupTable::add_by_code(const Vector& dictionary, Rows rows, std::span<uint32_t> groups) {
+  if (dictionary.entry_count() <= rows.size()) {
+    return add_by_few_codes(dictionary, rows, groups);
+  }
   if (dictionary.reader<char>().entries != last_dictionary_.reader<char>().entries ||
       dictionary.entry_count() != last_dictionary_.entry_count()) {
     last_dictionary_ = dictionary.entries();
@@ -86,6 +91,22 @@ void GroupTable::add_by_code(const Vector& dictionary, Rows rows, std::span<uint
   }
 }
 
+void GroupTable::add_by_few_codes(const Vector& dictionary, Rows rows, std::span<uint32_t> groups) {
+  const uint32_t* codes = dictionary.codes().get();
+  // First a row that has the code, and then its group.
+  std::vector<uint32_t> by_code(dictionary.entry_count(), kAbsent);
+  uint32_t* const table = by_code.data();
+  for_each_row(rows, [=](size_t row) { table[codes[row]] = static_cast<uint32_t>(row); });
+
+  std::vector<uint32_t> examples = by_code;
+  std::erase(examples, kAbsent);
+  add_by_hash({&dictionary, 1}, examples, groups);
+  for (const uint32_t row : examples) {
+    table[codes[row]] = groups[row];
+  }
+  for_each_row(rows, [=, all = groups.data()](size_t row) { all[row] = table[codes[row]]; });
+}
+
 // Each row is first given the group whose hash it shares. Keys are then compared a column at a
 // time, and the few rows for which that was wrong go round again.
 void GroupTable::add_by_hash(std::span<const Vector> keys, Rows rows, std::span<uint32_t> groups) {
@@ -94,8 +115,8 @@ void GroupTable::add_by_hash(std::span<const Vector> keys, Rows rows, std::span<
        keep_mistaken(keys, groups, searches)) {
     Selection new_rows;
     size_t guessed = 0;
-    for (Search search : searches) {
-      advance(search);
+    for (size_t index = 0; index < searches.size(); ++index) {
+      const Search search = advance(searches, index);
       Slot& slot = slots_[search.slot];
       if (slot.group == kAbsent) {
         slot = {search.hash, static_cast<uint32_t>(keys_.size() + new_rows.size())};
@@ -115,8 +136,8 @@ void GroupTable::find_by_hash(std::span<const Vector> keys, Rows rows,
   for (std::vector<Search> searches = begin_searches(keys, rows); !searches.empty();
        keep_mistaken(keys, groups, searches)) {
     size_t guessed = 0;
-    for (Search search : searches) {
-      advance(search);
+    for (size_t index = 0; index < searches.size(); ++index) {
+      const Search search = advance(searches, index);
       groups[search.row] = slots_[search.slot].group;
       searches[guessed] = search;
       guessed += static_cast<size_t>(groups[search.row] != kAbsent);
@@ -132,15 +153,18 @@ std::vector<GroupTable::Search> GroupTable::begin_searches(std::span<const Vecto
   for (size_t index = 0; index < rows.size(); ++index) {
     const auto hash = static_cast<uint32_t>(hashes[index] >> 32);
     searches[index] = {rows[index], hash, slot_of(hash)};
-    __builtin_prefetch(&slots_[searches[index].slot]);
   }
   return searches;
 }
 
-void GroupTable::advance(Search& search) const {
+GroupTable::Search GroupTable::advance(std::span<const Search> searches, size_t index) const {
+  __builtin_prefetch(
+      &slots_[searches[std::min(index + kPrefetchDistance, searches.size() - 1)].slot]);
+  Search search = searches[index];
   while (slots_[search.slot].group != kAbsent && slots_[search.slot].hash != search.hash) {
     search.slot = after(search.slot);
   }
+  return search;
 }
 
 void GroupTable::keep_mistaken(std::span<const Vector> keys, std::span<const uint32_t> groups,
@@ -151,6 +175,8 @@ void GroupTable::keep_mistaken(std::span<const Vector> keys, std::span<const uin
       const VectorReader<T> given = keys[key].reader<T>();
       const VectorReader<T> stored = keys_.column(key).reader<T>();
       for (size_t index = 0; index < searches.size(); ++index) {
+        const size_t ahead = std::min(index + kPrefetchDistance, searches.size() - 1);
+        __builtin_prefetch(&stored.entries[groups[searches[ahead].row]]);
         const uint32_t row = searches[index].row;
         const uint32_t group = groups[row];
         differs[index] |= static_cast<uint8_t>(given.is_null(row) || stored.is_null(group)

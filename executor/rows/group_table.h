@@ -46,12 +46,13 @@ class GroupTable {
   }
 
   void add_by_code(const Vector& dictionary, Rows rows, std::span<uint32_t> groups);
+  void add_by_few_codes(const Vector& dictionary, Rows rows, std::span<uint32_t> groups);
   void add_by_hash(std::span<const Vector> keys, Rows rows, std::span<uint32_t> groups);
   void find_by_hash(std::span<const Vector> keys, Rows rows, std::span<uint32_t> groups) const;
 
   std::vector<Search> begin_searches(std::span<const Vector> keys, Rows rows) const;
-  /// Moves on to a slot that is empty or has the same hash.
-  void advance(Search& search) const;
+  /// One of the searches, moved on to a slot that is empty or has the same hash.
+  Search advance(std::span<const Search> searches, size_t index) const;
   /// Leaves the searches whose rows are not in the group that was guessed, past that group's slot.
   void keep_mistaken(std::span<const Vector> keys, std::span<const uint32_t> groups,
                      std::vector<Search>& searches) const;

@@ -88,6 +88,15 @@ class StateAccumulator final : public Accumulator {
           states_.front() = only;
           return;
         }
+        if constexpr (sizeof...(Parameters) == 1 && (std::is_arithmetic_v<Parameters> && ...)) {
+          if (arguments[0].form() == Vector::Form::kFlat && !arguments[0].may_have_nulls()) {
+            State* const states = states_.data();
+            for_each_row(rows, [&, groups](size_t row) {
+              add_values(states[groups[row]], readers.reader.entries[row]...);
+            });
+            return;
+          }
+        }
       }
       for (const uint32_t row : rows) {
         change(states_[groups[row]], [&](State& state) { add_row(state, row); });

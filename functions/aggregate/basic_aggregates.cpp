@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -30,6 +31,8 @@ class Counter final : public Accumulator {
       }
     } else if (counts_.size() == 1) {
       counts_.front() += std::ssize(rows);
+    } else if (counts_.size() <= kFewGroups && rows.size() == groups.size()) {
+      count_in_lanes(groups);
     } else {
       for (const uint32_t row : rows) {
         ++counts_[groups[row]];
@@ -56,6 +59,27 @@ class Counter final : public Accumulator {
   size_t allocated_bytes() const override { return counts_.capacity() * sizeof(int64_t); }
 
  private:
+  static constexpr size_t kFewGroups = 16;
+
+  /// Neighbouring rows are often of one group, and would each wait for the last one's count.
+  void count_in_lanes(std::span<const uint32_t> groups) {
+    constexpr size_t kLanes = 4;
+    std::array<std::array<uint32_t, kFewGroups>, kLanes> lanes{};
+    for (; groups.size() >= kLanes; groups = groups.subspan(kLanes)) {
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        ++lanes[lane][groups[lane]];
+      }
+    }
+    for (const uint32_t group : groups) {
+      ++counts_[group];
+    }
+    for (size_t group = 0; group < counts_.size(); ++group) {
+      for (const auto& lane : lanes) {
+        counts_[group] += lane[group];
+      }
+    }
+  }
+
   std::vector<int64_t> counts_;
 };
 

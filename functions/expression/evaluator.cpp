@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/error.h"
@@ -11,6 +12,8 @@ namespace winnow {
 namespace {
 
 using Kind = Expression::Kind;
+
+constexpr size_t kRowsBetweenLooks = 128;
 
 /// The argument on whose dictionary a call can be made: the only one that is not constant, if it
 /// has no more entries than there are rows to compute.
@@ -31,12 +34,29 @@ Vector* find_dictionary(std::vector<Vector>& arguments, size_t row_count) {
 /// An entry that no selected row uses must be left alone: the function might fail on it.
 Selection used_entries(const Vector& dictionary, Rows rows) {
   std::vector<uint8_t> used(dictionary.entry_count());
-  for_each_row(rows, [flags = used.data(), codes = dictionary.codes().get()](size_t row) {
-    flags[codes[row]] = 1;
-  });
+  // The last of a few entries tends to turn up long before the last row.
+  const size_t step = std::max(kRowsBetweenLooks, 4 * used.size());
+  for (size_t first = 0; first < rows.size() && std::ranges::count(used, 0) > 0; first += step) {
+    const uint32_t* codes = dictionary.codes().get();
+    for (uint8_t* flags = used.data();
+         const uint32_t row : rows.subspan(first, std::min(step, rows.size() - first))) {
+      flags[codes[row]] = 1;
+    }
+  }
   Selection entries = select_all(used.size());
   keep_rows(entries, [&](uint32_t entry) { return used[entry] != 0; });
   return entries;
+}
+
+void keep_true(const Vector& answers, Selection& rows) {
+  const VectorReader<bool> values = answers.reader<bool>();
+  if (values.nulls || answers.form() == Vector::Form::kConstant) {
+    keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
+  } else if (values.codes) {
+    keep_rows(rows, [values](uint32_t row) { return values.entries[values.codes[row]]; });
+  } else {
+    keep_rows(rows, [values](uint32_t row) { return values.entries[row]; });
+  }
 }
 
 /// SQL's AND or OR of several operands, one at a time. `decisive` is the value that settles it.
@@ -108,6 +128,10 @@ class Evaluator {
       case Kind::kAny:
       case Kind::kAll:
         return evaluate_quantified(expression, rows);
+      case Kind::kLet:
+        return evaluate_let(expression, rows);
+      case Kind::kHeld:
+        return held_.at(expression.number);
       case Kind::kSubquery:
         return rows.empty() ? Vector::flat(expression.type, size_)
                             : Vector::constant(context_.subquery_value(expression.number), size_);
@@ -119,7 +143,18 @@ class Evaluator {
 
  private:
   std::vector<Vector> evaluate_arguments(const Expression& expression, Rows rows) const {
-    return evaluate_each(expression.arguments, batch_, rows, context_);
+    std::vector<Vector> results;
+    results.reserve(expression.arguments.size());
+    for (const ExpressionPointer& argument : expression.arguments) {
+      results.push_back(evaluate(*argument, rows));
+    }
+    return results;
+  }
+
+  Vector evaluate_let(const Expression& let, Rows rows) const {
+    Evaluator inner = *this;
+    inner.held_[let.arguments[0]->number] = evaluate(*let.arguments[1], rows);
+    return inner.evaluate(*let.arguments[2], rows);
   }
 
   Vector evaluate_call(const Expression& call, Rows rows) const {
@@ -157,7 +192,7 @@ class Evaluator {
     Selection remaining(rows.begin(), rows.end());
     for (size_t arm = 0; arm + 1 < arms.size(); arm += 2) {
       Selection chosen = remaining;
-      keep_matching(*arms[arm], batch_, chosen, context_);
+      keep_true(evaluate(*arms[arm], chosen), chosen);
       result.copy_rows(evaluate(*arms[arm + 1], chosen), chosen);
       Selection rest;
       std::ranges::set_difference(remaining, chosen, std::back_inserter(rest));
@@ -233,6 +268,7 @@ class Evaluator {
   const Batch& batch_;
   size_t size_;
   const FunctionContext& context_;
+  std::map<uint32_t, Vector> held_;
 };
 
 }  // namespace
@@ -254,9 +290,7 @@ std::vector<Vector> evaluate_each(const Expressions& expressions, const Batch& b
 
 void keep_matching(const Expression& condition, const Batch& batch, Selection& rows,
                    const FunctionContext& context) {
-  const Vector answers = evaluate(condition, batch, rows, context);
-  const VectorReader<bool> values = answers.reader<bool>();
-  keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
+  keep_true(evaluate(condition, batch, rows, context), rows);
 }
 
 Value evaluate_constant(const Expression& expression, const FunctionContext& context) {

@@ -53,6 +53,13 @@ ExpressionPointer make_subquery(uint32_t subplan, Type type) {
   return node;
 }
 
+ExpressionPointer make_held(uint32_t number, Type type) {
+  auto node = make_node(Kind::kHeld, type);
+  node->number = number;
+  node->is_volatile = true;
+  return node;
+}
+
 ExpressionPointer make_expression(Kind kind, Type type, Expressions arguments,
                                   const Function* function) {
   return make_node(kind, type, std::move(arguments), function);

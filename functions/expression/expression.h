@@ -38,7 +38,9 @@ struct Expression {
     kArray,
     kAny,  ///< `function`, between the first argument and each element of the second.
     kAll,
-    kInSet,     ///< The argument is in `set`: what = ANY of a constant array becomes.
+    kInSet,  ///< The argument is in `set`: what = ANY of a constant array becomes.
+    kLet,   ///< A kHeld, its value, and an expression that may use it often: for volatile operands.
+    kHeld,  ///< The value that a kLet around it holds under `number`.
     kSubquery,  ///< The one value of the plan's subplan `number`, which is the same for all rows.
   };
 
@@ -66,6 +68,7 @@ ExpressionPointer make_constant(Value value);
 ExpressionPointer make_column(const Variable& variable);
 ExpressionPointer make_parameter(uint32_t number, Type type);
 ExpressionPointer make_subquery(uint32_t subplan, Type type);
+ExpressionPointer make_held(uint32_t number, Type type);
 /// `function` is for the kinds that have one.
 ExpressionPointer make_expression(Expression::Kind kind, Type type, Expressions arguments,
                                   const Function* function = nullptr);

@@ -32,26 +32,28 @@ class FrameAggregator {
                         leaf_of);
     }
 
-    std::vector<uint32_t> groups(call_.size());
+    // Neighbours with one frame share one result, which may be large.
+    std::vector<uint32_t> groups;
+    const auto codes = allocate_array<uint32_t>(call_.size());
     RowRange previous;
     for (uint32_t row = 0; row < call_.size(); ++row) {
       const RowRange leaves = {leaf_of[call_.frames[row].first], leaf_of[call_.frames[row].end]};
-      if (row > 0 && leaves == previous) {
-        groups[row] = groups[row - 1];
-      } else if (leaves.size() == 1) {
-        groups[row] = leaves.first;
-      } else if (row > 0 && leaves.first == previous.first && leaves.end > previous.end) {
-        groups[row] = group_count_++;
-        merge(groups[row - 1], groups[row]);
-        merge_leaves({previous.end, leaves.end}, groups[row]);
-      } else {
-        groups[row] = group_count_++;
-        merge_leaves(leaves, groups[row]);
+      if (row == 0 || leaves != previous) {
+        const bool extends = row > 0 && leaves.first == previous.first && leaves.end > previous.end;
+        const uint32_t group = leaves.size() == 1 ? leaves.first : group_count_++;
+        if (leaves.size() > 1) {
+          if (extends) {
+            merge(groups.back(), group);
+          }
+          merge_leaves({extends ? previous.end : leaves.first, leaves.end}, group);
+        }
+        groups.push_back(group);
       }
+      codes.get()[row] = static_cast<uint32_t>(groups.size() - 1);
       previous = leaves;
     }
     flush();
-    return accumulator_->finish(groups);
+    return Vector::dictionary(accumulator_->finish(groups), codes, call_.size());
   }
 
  private:

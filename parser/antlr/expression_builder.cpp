@@ -489,7 +489,8 @@ uint32_t ExpressionBuilder::measure(size_t offset, uint32_t own_height,
 
 void ExpressionBuilder::grow(size_t offset, uint32_t height) {
   tallest_ += height;
-  if (tallest_ > limits::kMaxExpressionDepth) {
+  // The statement's own query does not count.
+  if (tallest_ > limits::kMaxExpressionDepth + kQueryHeight) {
     throw_too_deep(offset);
   }
 }

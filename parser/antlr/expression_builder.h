@@ -12,6 +12,9 @@ namespace winnow {
 
 using Grammar = winnow_grammar::SqlParser;
 
+/// A level of queries takes about as much stack as this many of an expression.
+inline constexpr uint32_t kQueryHeight = 4;
+
 inline size_t offset_of(const antlr4::ParserRuleContext& tree) {
   return tree.start->getStartIndex();
 }

@@ -10,9 +10,6 @@ namespace {
 using SetKind = ast::SetOperation::Kind;
 using BoundKind = ast::FrameBound::Kind;
 
-/// A level of queries takes about as much stack as this many of an expression.
-constexpr uint32_t kQueryHeight = 4;
-
 void require_once(bool has_already, std::string_view clause, size_t offset) {
   if (has_already) {
     throw Error(sqlstate::kSyntaxError, "multiple {} clauses not allowed", clause).at(offset);

@@ -97,7 +97,7 @@ ExpressionPointer ExpressionBinder::bind_coalesce(const ast::Expression& syntax)
 }
 
 ExpressionPointer ExpressionBinder::bind_nullif(const ast::Expression& syntax) {
-  const Expressions arguments = bind_all(syntax.arguments);
+  const Expressions arguments = hold(bind_all(syntax.arguments));
   const ExpressionPointer equal = call("=", arguments, syntax.arguments);
   // PostgreSQL compares two kinds of integer, of float or of time without casting either.
   const Type first = arguments[0]->type;

@@ -30,7 +30,8 @@ ExpressionPointer ExpressionBinder::bind_row_operator(const ast::Expression& syn
   };
   Expressions fields = bind_side(syntax.arguments.front());
   if (syntax.arguments.size() == 2) {
-    return compare_rows(name, fields, bind_side(syntax.arguments.back()));
+    const Expressions left = hold(fields);
+    return compare_rows(name, left, hold(bind_side(syntax.arguments.back())));
   }
   if (name != "is null" && name != "is not null") {
     throw not_supported("a row as a value");
@@ -77,9 +78,9 @@ ExpressionPointer ExpressionBinder::compare_rows(std::string_view name, const Ex
 }
 
 ExpressionPointer ExpressionBinder::bind_between(const ast::Expression& syntax) {
-  const Expressions operand = bind_fields(syntax.arguments[0]);
-  const Expressions first = bind_fields(syntax.arguments[1]);
-  const Expressions second = bind_fields(syntax.arguments[2]);
+  const Expressions operand = hold(bind_fields(syntax.arguments[0]));
+  const Expressions first = hold(bind_fields(syntax.arguments[1]));
+  const Expressions second = hold(bind_fields(syntax.arguments[2]));
   const auto between = [&](const Expressions& low, const Expressions& high) {
     return connect(Kind::kAnd,
                    {compare_rows(">=", operand, low), compare_rows("<=", operand, high)});
@@ -93,7 +94,7 @@ ExpressionPointer ExpressionBinder::bind_between(const ast::Expression& syntax) 
 // the operand, and each of the others is compared on its own.
 ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
   if (syntax.arguments.front().kind == Syntax::kRow) {
-    const Expressions fields = bind_fields(syntax.arguments.front());
+    const Expressions fields = hold(bind_fields(syntax.arguments.front()));
     Expressions alternatives;
     for (const ast::Expression& item : std::span(syntax.arguments).subspan(1)) {
       context_.functions.check_interruption();
@@ -103,7 +104,7 @@ ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
   }
 
   const Expressions parts = bind_all(syntax.arguments);
-  const ExpressionPointer& operand = parts.front();
+  const ExpressionPointer operand = hold(parts.front());
   std::vector<Type> types = {operand->type};
   for (const ExpressionPointer& item : std::span(parts).subspan(1)) {
     if (!item->reads_columns) {
@@ -127,7 +128,8 @@ ExpressionPointer ExpressionBinder::bind_in(const ast::Expression& syntax) {
     });
   }
   if (common) {
-    const ExpressionPointer tested = operand->type == kUnknown ? coerce(operand, *common, context_) : operand;
+    const ExpressionPointer tested =
+        operand->type == kUnknown ? coerce(operand, *common, context_) : operand;
     const Signature equal = resolve_function("=", std::array{tested->type, *common});
     const Type element_type = equal.parameters[1];
     for (ExpressionPointer& element : elements) {

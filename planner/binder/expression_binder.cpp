@@ -14,6 +14,8 @@ namespace {
 
 using Kind = Expression::Kind;
 
+constexpr size_t kMostHeldOperands = 32;
+
 /// An integer if it fits one, else a bigint, else a numeric.
 Value read_number(std::string_view digits) {
   if (const std::optional<int64_t> integer = try_parse_integer(digits)) {
@@ -36,13 +38,13 @@ ExpressionPointer make_array(Type element_type, Expressions elements) {
 }  // namespace
 
 ExpressionPointer ExpressionBinder::bind(const ast::Expression& syntax) {
-  return at_offset(syntax.offset, [&] { return dispatch(syntax); });
+  return at_offset(syntax.offset, [&] { return bind_whole(syntax); });
 }
 
 ExpressionPointer ExpressionBinder::bind_condition(const ast::Expression& syntax,
                                                    std::string_view construct) {
   return at_offset(syntax.offset, [&] {
-    const ExpressionPointer bound = dispatch(syntax);
+    const ExpressionPointer bound = bind_whole(syntax);
     ExpressionPointer condition = try_coerce(bound, kBoolean, CastContext::kImplicit, context_);
     if (!condition) {
       throw Error(sqlstate::kDatatypeMismatch, "argument of {} must be type boolean, not type {}",
@@ -54,7 +56,7 @@ ExpressionPointer ExpressionBinder::bind_condition(const ast::Expression& syntax
 
 ExpressionPointer ExpressionBinder::bind_count(const ast::Expression& syntax) {
   return at_offset(syntax.offset, [&] {
-    const ExpressionPointer bound = dispatch(syntax);
+    const ExpressionPointer bound = bind_whole(syntax);
     ExpressionPointer count = try_coerce(bound, kBigInt, CastContext::kAssignment, context_);
     if (!count) {
       throw Error(sqlstate::kDatatypeMismatch, "argument of {} must be type bigint, not type {}",
@@ -71,6 +73,16 @@ ExpressionPointer ExpressionBinder::bind_count(const ast::Expression& syntax) {
     }
     return count;
   });
+}
+
+ExpressionPointer ExpressionBinder::bind_whole(const ast::Expression& syntax) {
+  const size_t earlier = held_.size();
+  ExpressionPointer bound = dispatch(syntax);
+  for (; held_.size() > earlier; held_.pop_back()) {
+    bound =
+        make_expression(Kind::kLet, bound->type, {held_.back().first, held_.back().second, bound});
+  }
+  return bound;
 }
 
 ExpressionPointer ExpressionBinder::dispatch(const ast::Expression& syntax) {
@@ -213,7 +225,7 @@ ExpressionPointer ExpressionBinder::bind_case(const ast::Expression& syntax) {
   std::span<const ast::Expression> parts = syntax.arguments;
   ExpressionPointer operand;
   if (syntax.kind == Syntax::kSimpleCase) {
-    operand = settle_type(bind(parts.front()), context_);
+    operand = hold(settle_type(bind(parts.front()), context_));
     parts = parts.subspan(1);
   }
 
@@ -250,6 +262,27 @@ std::optional<std::string> ExpressionBinder::shared_as(std::string_view spelling
     return std::nullopt;
   }
   return fmt::format("{} {}", static_cast<int>(clause_.sharing), spelling);
+}
+
+Expressions ExpressionBinder::hold(Expressions operands) {
+  for (ExpressionPointer& operand : operands) {
+    operand = hold(operand);
+  }
+  return operands;
+}
+
+ExpressionPointer ExpressionBinder::hold(const ExpressionPointer& operand) {
+  if (!operand->is_volatile) {
+    return operand;
+  }
+  // Each is a level of the expression.
+  if (held_.size() == kMostHeldOperands) {
+    throw Error(sqlstate::kStatementTooComplex,
+                "an expression can compare at most {} volatile operands", kMostHeldOperands);
+  }
+  return held_
+      .emplace_back(make_held(context_.make_variable(kUnknown, "").id, operand->type), operand)
+      .first;
 }
 
 ExpressionPointer ExpressionBinder::repeat(const ExpressionPointer& operand) {

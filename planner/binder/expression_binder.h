@@ -45,6 +45,7 @@ class ExpressionBinder {
   using Syntax = ast::Expression::Kind;
 
   // expression_binder.cpp
+  ExpressionPointer bind_whole(const ast::Expression& syntax);
   ExpressionPointer dispatch(const ast::Expression& syntax);
   Expressions bind_all(std::span<const ast::Expression> list);
   ExpressionPointer bind_column(const ast::Expression& syntax);
@@ -96,6 +97,10 @@ class ExpressionBinder {
 
   /// What Hoisted knows a step by, if this clause shares its steps.
   std::optional<std::string> shared_as(std::string_view spelling) const;
+  /// Operands that will be repeated. A volatile one is computed once, around the expression that is
+  /// being bound, and what is returned stands for its value.
+  Expressions hold(Expressions operands);
+  ExpressionPointer hold(const ExpressionPointer& operand);
   /// Another use of an operand that was written once.
   ExpressionPointer repeat(const ExpressionPointer& operand);
   ExpressionPointer cast(const ExpressionPointer& operand, Type type);
@@ -117,6 +122,8 @@ class ExpressionBinder {
   Hoisted& hoisted_;
   Clause clause_;
   std::vector<Branch> branches_;
+  std::vector<std::pair<ExpressionPointer, ExpressionPointer>>
+      held_;  ///< Each kHeld, and its value.
 };
 
 /// Whether `call` names a function that returns a set.

@@ -261,9 +261,12 @@ class FromBinder {
       const Type type = unify(pair, "JOIN/USING", context_);
       join.conditions.push_back(make_call("=", pair));
 
+      const bool takes_right = syntax.kind == ast::Join::Kind::kRight ||
+                               (syntax.kind == ast::Join::Kind::kInner && own.type != type &&
+                                pair[1]->kind == Kind::kColumn);
       const ExpressionPointer value = syntax.kind == ast::Join::Kind::kFull
                                           ? make_expression(Kind::kCoalesce, type, pair)
-                                          : pair[syntax.kind == ast::Join::Kind::kRight ? 1 : 0];
+                                          : pair[takes_right ? 1 : 0];
       if (value->kind == Kind::kColumn) {
         merged.columns.push_back({value->number, type, own.name});
       } else {

@@ -137,7 +137,7 @@ void Hoisted::attach(PlanNode& plan, const Expressions& expressions, const Adapt
     }
   }
   std::ranges::stable_sort(chosen, {}, [](const Step* step) {
-    return std::pair(step->rank, step->node.as<plan::Join>() != nullptr);
+    return std::pair(step->rank, !step->node.as<plan::Window>() && !step->node.as<plan::Expand>());
   });
 
   const Step* previous = nullptr;
@@ -147,6 +147,8 @@ void Hoisted::attach(PlanNode& plan, const Expressions& expressions, const Adapt
     if (auto* expand = node.as<plan::Expand>();
         expand && previous && previous->rank == step->rank) {
       plan.as<plan::Expand>()->calls.push_back(std::move(expand->calls.front()));
+    } else if (auto* project = node.as<plan::Project>()) {
+      add_columns(plan, std::move(project->columns));
     } else if (!window || !previous || !merge_window(*window, plan)) {
       node.inputs.insert(node.inputs.begin(), std::move(plan));
       plan = std::move(node);

@@ -109,6 +109,10 @@ Query OpenQuery::settle(BindContext& context) && {
 
 OpenQuery bind_query(const ast::Query& syntax, const Scope* outer, BindContext& context) {
   context.functions.check_interruption();
+  if (syntax.with.size() > limits::kMaxPlanDepth) {
+    throw Error(sqlstate::kStatementTooComplex, "WITH can have at most {} items",
+                limits::kMaxPlanDepth);
+  }
   std::vector<CommonTable> tables(syntax.with.size());
   std::vector<CommonTable*> visible;
   Scope scope{outer};

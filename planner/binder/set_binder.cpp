@@ -209,6 +209,7 @@ void bind_common_table(CommonTable& table, bool is_recursive, const Scope& scope
 }
 
 Query use_common_table(const CommonTable& table, BindContext& context) {
+  context.functions.check_interruption();
   if (table.correlated) {
     return copy_query(*table.correlated, context.plan);
   }

@@ -86,6 +86,14 @@ ExpressionPointer ExpressionBinder::bind_quantified_subquery(const ast::Expressi
       operand = operand->arguments.empty() ? operand : only_if(reached, operand);
     }
   }
+  // A join may compute its test's operands many times.
+  for (ExpressionPointer& operand : operands) {
+    if (operand->is_volatile) {
+      const Variable value = context_.make_variable(operand->type, "operand");
+      hoisted_.add_step(PlanNode(plan::Project{{{value, operand}}}), {value}, std::nullopt);
+      operand = make_column(value);
+    }
+  }
 
   // ALL is true where there is no row for which the opposite holds.
   const bool is_all = syntax.kind == Syntax::kAll;

@@ -188,6 +188,9 @@ Value ExpressionBinder::bind_distance(const ast::Expression& syntax, Type type) 
         (type == kDouble && std::isnan(value.as<double>()))) {
       throw Error(sqlstate::kInvalidPrecedingOrFollowingSize, "frame offset must not be negative");
     }
+    if (type == kDouble && std::isinf(value.as<double>())) {
+      throw not_supported("an infinite distance in a frame").with_hint("Use UNBOUNDED.");
+    }
     return value;
   });
 }

@@ -25,6 +25,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"push_filters", rules::push_filters, true},
     {"order_joins", rules::order_joins},
     {"extract_keys", rules::extract_keys},
+    {"use_templates", rules::use_templates},
     {"limit_sorts", rules::limit_sorts},
     {"prune_columns", rules::prune_columns},
 });

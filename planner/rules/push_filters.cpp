@@ -125,6 +125,24 @@ bool reduce_mark_join(PlanNode& node, Expressions& above) {
   return true;
 }
 
+/// Adds the equalities of columns that every arm of an OR has, so that a join can hash them.
+void add_common_keys(Expressions& conjuncts) {
+  const auto has = [](const Expressions& list, const ExpressionPointer& wanted) {
+    return std::ranges::any_of(list,
+                               [&](const auto& each) { return same_expression(*each, *wanted); });
+  };
+  for (const ExpressionPointer& conjunct : Expressions(conjuncts)) {
+    const Expressions& arms = conjunct->arguments;
+    for (const ExpressionPointer& key :
+         conjunct->kind == Kind::kOr ? conjuncts_of(arms.front()) : Expressions()) {
+      if (key->calls("=") && key->node_count == 3 && !key->is_volatile && !has(conjuncts, key) &&
+          std::ranges::all_of(arms, [&](const auto& arm) { return has(conjuncts_of(arm), key); })) {
+        conjuncts.push_back(key);
+      }
+    }
+  }
+}
+
 void push_into_join(PlanNode& node, Expressions& above) {
   reduce_outer_join(node, above);
   plan::Join& join = *node.as<plan::Join>();
@@ -137,6 +155,8 @@ void push_into_join(PlanNode& node, Expressions& above) {
     both.insert(right.begin(), right.end());
     append_to(own, take_within(above, both));
   }
+
+  add_common_keys(own);
 
   Expressions to_left;
   Expressions to_right;

@@ -24,6 +24,9 @@ void order_joins(Plan& plan, const FunctionContext& context);
 /// Works out from a scan's filters the keys and ranges that go down the funnel.
 void extract_keys(Plan& plan, const FunctionContext& context);
 
+/// Marks the filters that a scan can test on the templates of messages, without their numbers.
+void use_templates(Plan& plan, const FunctionContext& context);
+
 /// Tells a sort under a limit how few rows it need keep and, if it sorts by a table's time column,
 /// has the scan start at that end and stop early.
 void limit_sorts(Plan& plan, const FunctionContext& context);

@@ -8,6 +8,7 @@
 #include "storage/encoding/packed_integers.h"
 #include "storage/encoding/patterned_bytes.h"
 #include "storage/encoding/scaled_doubles.h"
+#include "storage/encoding/templated_text.h"
 
 namespace winnow {
 namespace {
@@ -22,6 +23,7 @@ enum class Tag : uint8_t {
   kPatterned = 6,
   kCompressed = 7,
   kDecimals = 8,
+  kTemplated = 9,
 };
 
 /// Writes `tag` and what `try_put` writes, unless that declines.
@@ -66,9 +68,34 @@ std::span<const T> values_of(const Vector& flat) {
   return {flat.reader<T>().entries, flat.size()};
 }
 
+/// Templates are quicker to read than frames of zstd, so they are kept unless they are much larger.
+void put_templated_or_compressed(std::span<const std::string_view> values, std::string& out) {
+  constexpr size_t kRatioBeyondDoubt = 6;
+  size_t plain_bytes = 0;
+  for (const std::string_view value : values) {
+    plain_bytes += value.size();
+  }
+  std::string templated;
+  try_tagged(Tag::kTemplated, templated, [&] { return try_put_templated(values, templated); });
+
+  std::string compressed;
+  if (templated.empty() || templated.size() * kRatioBeyondDoubt > plain_bytes) {
+    put_fixed(Tag::kCompressed, compressed);
+    put_compressed(values, compressed);
+  }
+  const bool keeps_templates =
+      compressed.empty() || (!templated.empty() && 4 * templated.size() <= 5 * compressed.size());
+  out += keeps_templates ? templated : compressed;
+}
+
 void put_bytes(std::span<const std::string_view> values, Type type, std::string& out) {
   const bool is_prose = type.is_string() || type == kJsonb || type.is_array;
-  if (!try_tagged(Tag::kPatterned, out, [&] { return try_put_patterned(values, is_prose, out); })) {
+  if (try_tagged(Tag::kPatterned, out, [&] { return try_put_patterned(values, is_prose, out); })) {
+    return;
+  }
+  if (type.is_string()) {
+    put_templated_or_compressed(values, out);
+  } else {
     put_fixed(Tag::kCompressed, out);
     put_compressed(values, out);
   }
@@ -119,15 +146,9 @@ class BlockDecoder {
   Tag next_tag() { return reader_.fixed<Tag>(); }
 
   std::shared_ptr<uint32_t[]> read_codes(Rows rows, size_t entry_count) {
-    const PackedIntegers packed(reader_, block_.row_count);
     auto codes = allocate_array<uint32_t>(rows.size());
-    uint32_t largest = 0;
-    std::ranges::transform(rows, codes.get(), [&](uint32_t row) {
-      const auto code = static_cast<uint32_t>(packed[row]);
-      largest = std::max(largest, code);
-      return code;
-    });
-    require_intact(largest < entry_count, "a code lies outside its dictionary");
+    PackedIntegers(reader_, block_.row_count).read(rows, codes.get());
+    require_codes_below({codes.get(), rows.size()}, entry_count);
     return codes;
   }
 
@@ -190,7 +211,9 @@ class BlockDecoder {
   Vector read_present(Tag tag, size_t count, Rows rows, size_t capacity = 0) {
     Vector values = Vector::flat(block_.type, std::max(rows.size(), capacity));
     const Physical physical = block_.type.physical();
-    if (physical == Physical::kBytes || physical == Physical::kComposite) {
+    if (physical == Physical::kBytes && tag == Tag::kTemplated) {
+      read_templated(reader_, count, rows, values);
+    } else if (physical == Physical::kBytes || physical == Physical::kComposite) {
       require_intact(tag == Tag::kPatterned || tag == Tag::kCompressed, "an unknown encoding");
       values.heap().keep_alive(block_.owner);
       (tag == Tag::kPatterned ? read_patterned : read_compressed)(reader_, count, rows, values);
@@ -208,7 +231,9 @@ class BlockDecoder {
   void read_words(size_t count, Rows rows, Vector& into) {
     const PackedIntegers words(reader_, count);
     with_physical(block_.type, [&]<typename T>() {
-      if constexpr (std::is_arithmetic_v<T>) {
+      if constexpr (std::is_same_v<T, int64_t>) {
+        words.read(rows, into.mutable_values<T>());
+      } else if constexpr (std::is_arithmetic_v<T>) {
         std::ranges::transform(rows, into.mutable_values<T>(),
                                [words](uint32_t row) { return from_word<T>(words[row]); });
       } else {
@@ -254,6 +279,16 @@ void put_shared_codes(std::span<const int64_t> codes, std::string& out) {
 
 Vector decode_block(const EncodedBlock& block, Rows rows) {
   return BlockDecoder(block).decode(rows);
+}
+
+std::optional<Vector> decode_templates(const EncodedBlock& block) {
+  ByteReader reader(block.bytes);
+  if (!block.type.is_string() || reader.fixed<Tag>() != Tag::kTemplated) {
+    return std::nullopt;
+  }
+  Vector templates = read_templates(reader, block.row_count, block.type);
+  templates.heap().keep_alive(block.owner);
+  return templates;
 }
 
 }  // namespace winnow

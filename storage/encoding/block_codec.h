@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,5 +30,9 @@ struct EncodedBlock {
 
 /// A vector of just the given rows, at a cost that follows their number where the encoding allows.
 Vector decode_block(const EncodedBlock& block, Rows rows);
+
+/// For all the rows, their text with zeros in place of each run of digits, if the block is stored
+/// in that way. Far quicker than the text itself.
+std::optional<Vector> decode_templates(const EncodedBlock& block);
 
 }  // namespace winnow

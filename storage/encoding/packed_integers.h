@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/vector/selection.h"
 #include "storage/encoding/bits.h"
 #include "storage/encoding/bytes.h"
 
@@ -25,8 +26,18 @@ class PackedIntegers {
   }
 
   std::vector<int64_t> unpack() const;
+  /// The given ones, into `out`. All of them come several times as fast as one by one.
+  void read(Rows rows, int64_t* out) const;
+  /// Their low halves.
+  void read(Rows rows, uint32_t* out) const;
 
  private:
+  template <typename T>
+  void read_rows(Rows rows, T* out) const;
+  /// Writes the first values, eight at a time, and returns how many.
+  template <typename T>
+  [[gnu::target("avx2")]] size_t read_avx2(T* out) const;
+
   size_t count_;
   uint64_t base_;
   uint64_t step_;
@@ -34,5 +45,8 @@ class PackedIntegers {
   uint64_t mask_;
   std::string_view bits_;
 };
+
+/// Throws XX001 otherwise.
+void require_codes_below(std::span<const uint32_t> codes, size_t entry_count);
 
 }  // namespace winnow

@@ -47,9 +47,10 @@ bool try_put_scaled(std::span<const double> values, std::string& out) {
 
 void read_scaled(ByteReader& reader, size_t count, Rows rows, Vector& into) {
   const double power = kPowersOfTen[reader.varint(kPowersOfTen.size() - 1)];
-  const PackedIntegers scaled(reader, count);
-  std::ranges::transform(rows, into.mutable_values<double>(),
-                         [&](uint32_t row) { return unscale(scaled[row], power); });
+  std::vector<int64_t> scaled(rows.size());
+  PackedIntegers(reader, count).read(rows, scaled.data());
+  std::ranges::transform(scaled, into.mutable_values<double>(),
+                         [power](int64_t value) { return unscale(value, power); });
 }
 
 }  // namespace winnow

@@ -81,6 +81,21 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
                       partition_.manifest().rows_in_block(blocks_[block]), buffer_, rows);
 }
 
+std::optional<Vector> BlockReader::templates(size_t column, size_t block) const {
+  const Column& source = columns_[column];
+  if (!source.stored || source.dictionary) {
+    return std::nullopt;
+  }
+  return reading_file(partition_.paths().data, [&] {
+    const size_t piece = source.stored->piece_of_block(blocks_[block]);
+    const std::string_view content =
+        open_piece({buffer_.get() + source.block_starts[block], piece_bytes(*source.stored, piece)},
+                   partition_.id(), source.stored->offsets[piece]);
+    return decode_templates(
+        {content, buffer_, source.type, partition_.manifest().rows_in_block(blocks_[block])});
+  });
+}
+
 Vector BlockReader::decode_piece(const Column& column, size_t piece, const char* bytes,
                                  size_t row_count, const std::shared_ptr<char[]>& owner,
                                  Rows rows) const {

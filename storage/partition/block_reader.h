@@ -18,6 +18,8 @@ class BlockReader {
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
   Vector decode(size_t column, size_t block, Rows rows) const;
+  /// What decode_templates gives for one of them.
+  std::optional<Vector> templates(size_t column, size_t block) const;
 
   size_t block_bytes() const { return block_bytes_; }
   /// Of the shared dictionaries, whether they were read or found in the cache.

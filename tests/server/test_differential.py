@@ -16,9 +16,16 @@ from differential.tables import make_table
 
 QUERIES_PER_SEED = 100
 SEEDS = range(*map(int, os.environ.get("WINNOW_TEST_SEEDS", "8").split(":")))
-RULES = (
-    "inline_subplans fold_constants push_filters order_joins extract_keys limit_sorts prune_columns"
-)
+RULES = [
+    "inline_subplans",
+    "fold_constants",
+    "push_filters",
+    "order_joins",
+    "extract_keys",
+    "use_templates",
+    "limit_sorts",
+    "prune_columns",
+]
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +82,7 @@ def test_random_queries_agree_with_postgres(seed, oracle, start_server):
         answers_with_rows = 0
         for _ in range(QUERIES_PER_SEED):
             query, expected = draw_query(generator, oracle)
-            disabled = random.choice(RULES.split() + ["all"] + [""] * 16)
+            disabled = random.choice(RULES + ["all"] + [""] * 16)
             batch_rows = random.choice([1, 3, 64, 2048, 2048])
             session = f"SET disabled_rules = '{disabled}'; SET batch_rows = {batch_rows}"
             winnow.run(session)

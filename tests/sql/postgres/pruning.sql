@@ -138,3 +138,13 @@ SELECT net FROM t WHERE v = 'm'; --> 100.0.0.0/8
 -- funnel: read=1
 SELECT v FROM t WHERE net IN ('100.0.0.0/8', '101.0.0.0/8'); --> m
 -- funnel: read=1
+
+-- case: patterns on messages that are stored as templates
+CREATE TABLE t (n int, message text);
+INSERT INTO t SELECT g, CASE WHEN g % 4 = 0 THEN 'upstream Timeout after ' || g * 7 || 'ms, will try again later'
+  ELSE 'request ' || lpad(g::text, 3, '0') || ' was served from the cache of this host' END FROM generate_series(1, 200) g;
+SELECT count(*), max(message) FROM t WHERE message ILIKE '%timeout%ms,%'; --> 50|upstream Timeout after 980ms, will try again later
+SELECT count(*) FROM t WHERE message LIKE '%after ms%' OR message NOT LIKE 'request %was%'; --> 50
+SELECT count(*) FROM t WHERE message LIKE '%after __ms%'; --> 3
+SELECT count(*) FROM t WHERE message LIKE 'request 0 %'; --> 0
+SELECT n FROM t WHERE message LIKE '%cache%' AND message LIKE '% 007 %'; --> 7

@@ -105,3 +105,9 @@ SELECT x, (SELECT t FROM b WHERE b.x = a.x) FROM a ORDER BY x LIMIT 2; --> 1|1; 
 SELECT x, count(*), (SELECT t FROM b WHERE b.x = a.x) FROM a GROUP BY x ORDER BY 2 DESC LIMIT 1; --> 1|2|1
 SELECT count(DISTINCT r) FROM a, LATERAL (SELECT random() AS r, a.x) q; --> 3
 SELECT count(DISTINCT (SELECT r FROM (SELECT gen_random_uuid()::text AS r) s WHERE a.x > 0)) FROM a; --> 3
+
+-- case: a volatile operand is computed once
+SELECT count(CASE floor(random() * 2) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END), min(nullif(floor(random() * 2), 0)) FROM generate_series(1, 100); --> 100|1
+SELECT count(*) FROM generate_series(1, 100) g WHERE (floor(random() * 2), g) < (1, 500) AND floor(random() * 2 + g * 0) IN (SELECT 0 UNION SELECT 1); --> 100
+SELECT round((1.0 / 3) * (1.0 / 7) + 100, 30), round(-sum(p * ln(p)), 12) FROM (VALUES (1.0 / 3), (2.0 / 3)) v (p); --> 100.047619047619047619046190476190|0.636514168295
+SELECT * FROM (VALUES (1)) a (v) JOIN (VALUES (1.00)) b (v) USING (v); --> 1.00

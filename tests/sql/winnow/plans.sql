@@ -49,6 +49,8 @@ INSERT INTO small VALUES (1), (2);
 EXPLAIN SELECT FROM small s, big b WHERE s.k = b.k; --> Inner join on (k = k);   Scan big: k;   Scan small: k
 EXPLAIN SELECT FROM big a, big b, small s WHERE a.g = b.g AND b.k = s.k; --> Inner join on (g = g);   Scan big: g;   Inner join on (k = k);     Scan big: k, g;     Scan small: k
 EXPLAIN SELECT FROM small s LEFT JOIN big USING (k); --> Right join on (k = k);   Scan big: k;   Scan small: k
+EXPLAIN SELECT FROM big b, small s WHERE b.k = s.k AND g = 0 OR b.k = s.k AND s.k = 1;
+-- shows: ) AND (k = k);
 EXPLAIN SELECT FROM big WHERE k IN (SELECT k FROM small);
 -- shows: Semi join on (k = k)
 EXPLAIN SELECT FROM small s WHERE NOT EXISTS (SELECT FROM big WHERE k = s.k);

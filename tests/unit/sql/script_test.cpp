@@ -38,6 +38,7 @@ const std::vector<Variant>& variants() {
       without_rule("push_filters"),
       without_rule("order_joins"),
       without_rule("extract_keys"),
+      without_rule("use_templates"),
       without_rule("limit_sorts"),
       without_rule("prune_columns"),
       {.name = "without_filters", .session_setting = "partition_bloom_pruning", .value = "off"},

@@ -71,6 +71,19 @@ std::vector<Shape> shapes() {
          return Value::of(kUuid, std::string_view(reinterpret_cast<const char*>(words.data()), 16));
        },
        16.1},
+      {"messages", kText,
+       [](Random& random) {
+         return text(
+             random() % 2 == 0
+                 ? fmt::format("took {} ms at 09:{:02}", random() % 1000, random() % 60)
+                 : fmt::format("{}: order {:024} is 0 days late", random() % 2, random() % 1024));
+       },
+       2.5},
+      {"25 bits", kBigInt,
+       [](Random& random) {
+         return Value::bigint(static_cast<int64_t>(random() >> 39) * UINT32_MAX - 5);
+       },
+       3.2},
       {"empty", kText, [](Random&) { return text(""); }, 0.02},
       {"labels", kText,
        [](Random& random) { return text(std::array{"", "GET", "DELETE"}[random() % 3]); }, 0.3},
