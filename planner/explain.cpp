@@ -202,7 +202,7 @@ class Explainer {
   }
 
   void describe(const plan::Window& window) {
-    line("Window{}{}: {}",
+    line("Window{}{}{}: {}", window.top ? fmt::format(" (top {})", *window.top) : "",
          window.partition_by.empty() ? "" : " for each " + list_all(window.partition_by),
          window.order_by.empty() ? "" : " in order of " + list_keys(window.order_by),
          list_calls(window.calls));

@@ -172,6 +172,7 @@ struct Window {
   Expressions partition_by;
   std::vector<SortKey> order_by;
   std::vector<Call> calls;
+  std::optional<uint64_t> top = std::nullopt;  ///< No row after this many of a partition is needed.
 };
 
 /// Repeats each row beside the rows that set-returning functions make of it. They run in step, and

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "executor/rows/row_store.h"
 #include "functions/expression/evaluator.h"
 #include "planner/rules/optimizer.h"
 #include "storage/partition/block_reader.h"
@@ -14,6 +15,10 @@ namespace {
 constexpr size_t kBlocksPerMorsel = 16;
 /// A scan in order of time hopes to stop after its first few morsels.
 constexpr size_t kBlocksPerOrderedMorsel = 2;
+
+/// Blocks with no more matches than this share a batch, since each batch costs every operator
+/// above.
+constexpr size_t kFewRows = 64;
 
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
@@ -57,6 +62,27 @@ class TableScan::Reader {
     if (next_ == matches_.size()) {
       return std::nullopt;
     }
+    std::vector<Batch> pieces;
+    do {
+      pieces.push_back(decode_next());
+    } while (pieces.back().row_count <= kFewRows && next_ < matches_.size() &&
+             matches_[next_].rows.size() <= kFewRows);
+    if (pieces.size() == 1) {
+      return std::move(pieces.front());
+    }
+    std::vector<Type> types(scan_.outputs_.size());
+    std::ranges::transform(pieces.front().columns, types.begin(), &Vector::type);
+    return concatenate(pieces, types);
+  }
+
+ private:
+  struct Match {
+    size_t block;
+    Selection rows;
+    Batch filter_columns;  ///< Of the whole block. One that no filter has needed has no rows.
+  };
+
+  Batch decode_next() {
     const Match match = std::move(matches_[next_]);
     Batch batch{.columns = {}, .row_count = match.rows.size()};
     batch.columns.reserve(scan_.outputs_.size());
@@ -67,13 +93,6 @@ class TableScan::Reader {
     ++next_;
     return batch;
   }
-
- private:
-  struct Match {
-    size_t block;
-    Selection rows;
-    Batch filter_columns;  ///< Of the whole block. One that no filter has needed has no rows.
-  };
 
   /// A column is decoded only when a filter needs it and there are still rows to test.
   Match filter(size_t block, size_t row_count) const {

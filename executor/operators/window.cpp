@@ -1,8 +1,7 @@
 #include <algorithm>
 
 #include "executor/operators/operators.h"
-#include "executor/rows/row_order.h"
-#include "executor/rows/row_store.h"
+#include "executor/rows/top_rows.h"
 #include "functions/window/window_call.h"
 #include "planner/rewriting.h"
 
@@ -154,7 +153,11 @@ class WindowSource final : public Source {
   }
 
   Work start() override {
-    rows_ = collect_rows(input_.take_pipeline(context_), input_.types(), context_);
+    const Pipeline pipeline = input_.take_pipeline(context_);
+    rows_ = window_.top
+                ? collect_top_rows(pipeline, input_.types(),
+                                   {order_, *window_.top, window_.partition_by.size()}, context_)
+                : collect_rows(pipeline, input_.types(), context_);
     sorted_ = order_.sort(rows_->batch, context_);
     rows_->memory.grow(sorted_.size() * (sizeof(uint32_t) + sizeof(Break)));
     find_breaks();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 #include <utility>
 
@@ -48,14 +49,32 @@ Selection used_entries(const Vector& dictionary, Rows rows) {
   return entries;
 }
 
+/// keep_rows for all the rows of a batch. It gathers 64 answers in a word before it writes any row,
+/// so that no load waits for a store, and it is quickest where few rows pass.
+template <typename Predicate>
+void keep_among_all(Selection& rows, Predicate keep) {
+  constexpr size_t kWordBits = 64;
+  uint32_t* next = rows.data();
+  for (size_t first = 0, size = rows.size(); first < size; first += kWordBits) {
+    uint64_t word = 0;
+    for (size_t row = std::min(first + kWordBits, size); row-- > first;) {
+      word = 2 * word + static_cast<uint64_t>(keep(row));
+    }
+    for (; word != 0; word &= word - 1) {
+      *next++ = static_cast<uint32_t>(first + std::countr_zero(word));
+    }
+  }
+  rows.resize(next - rows.data());
+}
+
 void keep_true(const Vector& answers, Selection& rows) {
   const VectorReader<bool> values = answers.reader<bool>();
-  if (values.nulls || answers.form() == Vector::Form::kConstant) {
+  if (values.nulls || answers.form() == Vector::Form::kConstant || rows.size() != answers.size()) {
     keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
   } else if (values.codes) {
-    keep_rows(rows, [values](uint32_t row) { return values.entries[values.codes[row]]; });
+    keep_among_all(rows, [values](size_t row) { return values.entries[values.codes[row]]; });
   } else {
-    keep_rows(rows, [values](uint32_t row) { return values.entries[row]; });
+    keep_among_all(rows, [values](size_t row) { return values.entries[row]; });
   }
 }
 

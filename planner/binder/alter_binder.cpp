@@ -99,9 +99,12 @@ class AlterBinder {
   }
 
   void drop(const ast::Alteration& alteration) {
-    const ColumnSchema* column = find(alteration.column.name);
+    // IF EXISTS is for scripts that run again, and must not then take a column of another case.
+    ast::Name name = alteration.column.name;
+    name.quoted = name.quoted || alteration.may_skip;
+    const ColumnSchema* column = find(name);
     if (!column) {
-      return excuse(alteration, no_such_column(alteration.column.name));
+      return excuse(alteration, no_such_column(name));
     }
     const ColumnId id = column->id;
     for (const auto& view : context_.snapshot.dependent_views(schema_.id, id)) {

@@ -204,15 +204,16 @@ class DomainPusher {
       node = std::move(node.inputs.front());
     }
 
-    const auto or_else = [](const ExpressionPointer& number, int64_t otherwise) {
-      return make_expression(Kind::kCoalesce, kBigInt,
-                             {number, make_constant(Value::bigint(otherwise))});
+    // LEAST skips a NULL, and keeps the sum from overflowing.
+    const auto capped = [](const ExpressionPointer& number) {
+      return make_call("least", {number, make_constant(Value::bigint(INT64_MAX / 2))});
     };
+    const ExpressionPointer skipped = capped(
+        make_expression(Kind::kCoalesce, kBigInt, {limit.offset, make_constant(Value::bigint(0))}));
     const ExpressionPointer place =
-        make_call("-", {add_row_number(node, columns_of(carried), std::move(order), plan_),
-                        or_else(limit.offset, 0)});
-    add_filter(node, {make_call(">", {place, make_constant(Value::bigint(0))}),
-                      make_call("<=", {place, or_else(limit.count, INT64_MAX)})});
+        add_row_number(node, columns_of(carried), std::move(order), plan_);
+    add_filter(node, {make_call(">", {place, skipped}),
+                      make_call("<=", {place, make_call("+", {skipped, capped(limit.count)})})});
     return carried;
   }
 

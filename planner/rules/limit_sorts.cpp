@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "planner/rewriting.h"
 #include "planner/rules/rules.h"
 
 namespace winnow::rules {
@@ -58,11 +59,35 @@ void limit_sort(PlanNode& node, const FunctionContext& context) {
   }
 }
 
+/// For a filter on a row number: DISTINCT ON, a correlated LIMIT, or the first few of each group.
+void limit_window(PlanNode& node) {
+  const auto* filter = node.as<plan::Filter>();
+  auto* window = filter ? node.inputs.front().as<plan::Window>() : nullptr;
+  if (!window || window->calls.size() != 1 ||
+      window->calls.front().function->name != "row_number") {
+    return;
+  }
+  for (const ExpressionPointer& test : conjuncts_of(filter->condition)) {
+    if (!test->calls("<=") && !test->calls("<") && !test->calls("=")) {
+      continue;
+    }
+    const Expression& number = *test->arguments[0];
+    const Value& most = test->arguments[1]->value;
+    if (number.kind == Kind::kColumn && number.number == window->calls.front().variable.id &&
+        !most.is_null()) {
+      window->top = std::max<int64_t>(most.as<int64_t>(), 1);
+    }
+  }
+}
+
 }  // namespace
 
 void limit_sorts(Plan& plan, const FunctionContext& context) {
   plan.for_each_query([&](Query& query) {
-    query.root.for_each_node([&](PlanNode& node) { limit_sort(node, context); });
+    query.root.for_each_node([&](PlanNode& node) {
+      limit_sort(node, context);
+      limit_window(node);
+    });
   });
 }
 

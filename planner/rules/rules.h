@@ -28,7 +28,8 @@ void extract_keys(Plan& plan, const FunctionContext& context);
 void use_templates(Plan& plan, const FunctionContext& context);
 
 /// Tells a sort under a limit how few rows it need keep and, if it sorts by a table's time column,
-/// has the scan start at that end and stop early.
+/// has the scan start at that end and stop early. Tells a window whose row
+/// number is limited the same for each partition.
 void limit_sorts(Plan& plan, const FunctionContext& context);
 
 /// Drops the columns that nothing reads.

@@ -97,3 +97,9 @@ SHOW nosuch; --> ERROR 42704
 SET server_version = '1'; --> ERROR 55P02
 SET statement_timeout = 20;
 SELECT pg_sleep(60); --> ERROR 57014
+
+-- case: DROP COLUMN IF EXISTS takes only the column that it names
+CREATE TABLE t (n int, "Foo" int);
+INSERT INTO t VALUES (1, 2);
+ALTER TABLE t DROP COLUMN IF EXISTS foo;
+SELECT * FROM t; --> 1|2
