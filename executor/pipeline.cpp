@@ -13,12 +13,9 @@ MorselReader read_once(Batch batch) {
 }
 
 Source::Work Leg::start() const {
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    if (!(*stage)->prepare()) {
-      return {};
-    }
-  }
-  return source->start();
+  const bool may_give_rows =
+      std::all_of(stages.rbegin(), stages.rend(), std::mem_fn(&Stage::prepare));
+  return may_give_rows ? source->start() : Source::Work();
 }
 
 void Pipeline::add_stage(const std::shared_ptr<Stage>& stage) {

@@ -9,7 +9,12 @@ target_compile_definitions(winnow_tests PRIVATE WINNOW_SOURCE_DIR="${PROJECT_SOU
 target_compile_options(winnow_tests PRIVATE -O0)
 winnow_precompile_headers(winnow_tests <gmock/gmock.h> <gtest/gtest.h>)
 
-add_test(NAME sql COMMAND winnow_tests --gtest_brief=1 --gtest_filter=Sql/*)
+# Sanitizers are slow, and the variants that they skip run the same operators in other plans.
+set(scripts "Sql/*")
+if(WINNOW_SANITIZERS)
+  set(scripts "Sql/*_defaults:Sql/*_without_rules:Sql/*_tiny_blocks:Sql/*_restarting")
+endif()
+add_test(NAME sql COMMAND winnow_tests --gtest_brief=1 --gtest_filter=${scripts})
 add_test(NAME unit COMMAND winnow_tests --gtest_brief=1 --gtest_filter=-Sql/*:PruningProperty*)
 add_test(NAME property COMMAND winnow_tests --gtest_brief=1 --gtest_filter=PruningProperty*)
 add_test(NAME portable_kernels COMMAND winnow_tests --gtest_brief=1 --gtest_filter=Sql/*_defaults)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <ranges>
 
 namespace winnow {
 namespace {
@@ -35,8 +36,8 @@ class NumberBytes {
 
 Int128 read_signed(std::string_view bytes) {
   Uint128 number = !bytes.empty() && static_cast<int8_t>(bytes.back()) < 0 ? ~Uint128{0} : 0;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
-    number = number << 8 | static_cast<uint8_t>(*byte);
+  for (const char byte : std::views::reverse(bytes)) {
+    number = number << 8 | static_cast<uint8_t>(byte);
   }
   return static_cast<Int128>(number);
 }

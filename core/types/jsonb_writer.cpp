@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <span>
 
 #include "core/error.h"
@@ -180,9 +181,9 @@ void JsonbWriter::end() {
 
   std::vector<std::string_view> parts(part_starts_.size() - first_part);
   std::string_view rest = bytes_;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    *part = rest.substr(part_starts_.back());
-    rest.remove_suffix(part->size());
+  for (std::string_view& part : std::views::reverse(parts)) {
+    part = rest.substr(part_starts_.back());
+    rest.remove_suffix(part.size());
     part_starts_.pop_back();
   }
   if (kind == Jsonb::Kind::kObject) {

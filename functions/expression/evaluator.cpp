@@ -69,7 +69,8 @@ void keep_among_all(Selection& rows, Predicate keep) {
 
 void keep_true(const Vector& answers, Selection& rows) {
   const VectorReader<bool> values = answers.reader<bool>();
-  if (values.nulls || answers.form() == Vector::Form::kConstant || rows.size() != answers.size()) {
+  if (answers.may_have_nulls() || answers.form() == Vector::Form::kConstant ||
+      rows.size() != answers.size()) {
     keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
   } else if (values.codes) {
     keep_among_all(rows, [values](size_t row) { return values.entries[values.codes[row]]; });

@@ -146,6 +146,7 @@ const Names::Table& Scope::resolve_table(const ast::Name& qualifier) const {
     return *table;
   }
   std::vector<std::string> known;
+  known.reserve(names.tables.size());
   for (const Names::Table& table : names.tables) {
     known.push_back(quote_for_message(table.name));
   }

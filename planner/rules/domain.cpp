@@ -195,8 +195,8 @@ class DomainPusher {
   }
 
   Carried push(PlanNode& node, plan::Limit& operation) {
-    const plan::Limit limit = operation;
     Carried carried = push_below(node);
+    const plan::Limit limit = std::move(operation);
     node = std::move(node.inputs.front());
     std::vector<plan::SortKey> order;
     if (auto* sort = node.as<plan::Sort>()) {
@@ -272,6 +272,7 @@ class DomainPusher {
   Carried merge_sides(PlanNode& full_join, const Carried& left, const Carried& right) {
     Carried merged = make_carried();
     std::vector<plan::Computed> columns;
+    columns.reserve(merged.size());
     for (size_t key = 0; key < merged.size(); ++key) {
       columns.push_back(
           {merged[key], make_expression(Kind::kCoalesce, merged[key].type,

@@ -1,6 +1,6 @@
 """Random tables and queries on Winnow and on PostgreSQL 15.
 
-WINNOW_TEST_SEEDS=1000 runs that many seeds of 100 queries, and WINNOW_TEST_SEEDS=17:18 only seed 17.
+WINNOW_TEST_SEEDS=1000 runs that many seeds of 100 queries, and =17:18 only seed 17.
 """
 
 import os

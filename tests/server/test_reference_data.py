@@ -86,3 +86,13 @@ def test_nginx_status(server):
     zones = [json.loads(row[0]) for row in server.sql("SELECT server_zones FROM nginx")]
     assert len(zones) == 500
     assert max(zone["hg.nginx.org"]["sent"] for zone in zones) == 6503611952
+
+
+def test_joins(server):
+    for table in ["logs", "spans", "trace_ids"]:
+        load(server, table, f"trainticket_{table}.csv")
+    assert server.sql("SELECT count(*) FROM logs JOIN spans USING (TraceID, SpanID)") == [(2473,)]
+    assert server.sql(
+        "SELECT (SELECT count(*) FROM logs JOIN trace_ids ON TraceID = column1),"
+        " (SELECT count(*) FROM spans WHERE TraceID IN (TABLE trace_ids))"
+    ) == [(2397, 4669)]

@@ -322,7 +322,8 @@ class Generator:
             sql = f"SELECT DISTINCT ON ({positions[0]}) * FROM ({sql}) s ({names})"
         sql += f" ORDER BY {self.sort_keys(positions)}"
         if self.chance(0.6):
-            sql += f" LIMIT {self.random.choice([0, 1, 2, 3, 10])} OFFSET {self.random.choice([0, 0, 1, 4])}"
+            sql += f" LIMIT {self.random.choice([0, 1, 2, 3, 10])}"
+            sql += f" OFFSET {self.random.choice([0, 0, 1, 4])}"
         return Query(sql, query.row_count, is_ordered=True)
 
 
