@@ -63,6 +63,11 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"", " [ , ", " [ ", "an array of more than one dimension"},
     {"", " ROWS ", " FROM ", "ROWS FROM"},
     {"", "", " $ ", "a dollar quote with a tag"},
+    {"", " BY ", " ALL DISTINCT ", "GROUP BY {0}"},
+    {"", " VARIADIC ", "", "VARIADIC"},
+    {"", " INTERVAL ", " YEAR MONTH DAY HOUR MINUTE SECOND ", "a unit after the type interval"},
+    {"", " IS NOT ", " NORMALIZED DOCUMENT ", "IS {0}"},
+    {"", " ) NULL ", " :: ", "a cast of a test that is not in parentheses"},
     {"", " GROUPING ", " SETS ", "GROUPING SETS"},
     {" SELECT WITH EXPLAIN ", "", " FOR ", "a locking clause"},
     {"", "", " ASYMMETRIC OVERLAPS TABLESAMPLE ", "{0}"},
@@ -93,6 +98,9 @@ Error explain_parse_failure(std::span<const std::string_view> tokens) {
     }
   }
 
+  if (stop == ")" && before == "(" && back(2) == "BY") {
+    return not_supported("an empty grouping set");
+  }
   if (std::ranges::any_of(tokens, [](std::string_view token) {
         return to_upper(token).find("_TO_RECORD") != std::string::npos;
       })) {

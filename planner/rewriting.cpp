@@ -1,6 +1,7 @@
 #include "planner/rewriting.h"
 
 #include <algorithm>
+#include <array>
 
 #include "functions/casts.h"
 #include "functions/function_table.h"
@@ -12,6 +13,10 @@ using Kind = Expression::Kind;
 
 /// Inlining through a stack of subqueries could double an expression at each.
 constexpr size_t kMostInlinedParts = 200;
+
+constexpr auto kStrictOperators = std::to_array<std::string_view>(
+    {"=", "<>", "<",  "<=",  ">",  ">=",  "+",  "-",   "*",  "/",   "%",
+     "~", "~*", "~~", "~~*", "<<", "<<=", "->", "->>", "@>", "not", kCastName});
 
 void add_conjuncts(const ExpressionPointer& condition, Expressions& conjuncts) {
   if (condition->kind == Kind::kAnd) {
@@ -65,6 +70,11 @@ Expressions conjuncts_of(const ExpressionPointer& condition) {
   Expressions conjuncts;
   add_conjuncts(condition, conjuncts);
   return conjuncts;
+}
+
+bool is_strict_call(const Expression& expression) {
+  return expression.kind == Kind::kCall &&
+         std::ranges::count(kStrictOperators, expression.function->name) > 0;
 }
 
 bool is_canonical(Type type) {

@@ -25,6 +25,9 @@ Expressions columns_of(std::span<const Variable> variables);
 /// The operands of nested ANDs, in the order in which they were written: one may guard the next.
 Expressions conjuncts_of(const ExpressionPointer& condition);
 
+/// Whether it is known to give NULL if any argument is NULL. The common operators are.
+bool is_strict_call(const Expression& expression);
+
 /// Whether values of the type that are equal are also alike in every way, unlike 7.5 and 7.50.
 bool is_canonical(Type type);
 

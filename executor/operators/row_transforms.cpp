@@ -82,6 +82,9 @@ std::unique_ptr<Transform> make_mapping(const BatchFunction& function) {
 }
 
 Pipeline add_filter(const plan::Filter& filter, Input input, const ExecutionContext& context) {
+  if (filter.condition->value == Value::boolean(false)) {
+    return {};
+  }
   ExpressionPointer condition = resolve_columns(filter.condition, input.columns);
   return add_mapping(std::move(input.pipeline), [condition, &context](const Batch& batch) {
     Selection rows = select_all(batch.row_count);

@@ -174,7 +174,7 @@ ExpressionPointer ExpressionBinder::bind_aggregate(const ast::Expression& syntax
       within_group ? inner.bind_ordered_set_call(syntax) : inner.bind_aggregate_call(syntax);
   aggregate.filter = filter;
 
-  ExpressionBinder& owner = owner_of(aggregate);
+  ExpressionBinder& owner = owner_of(aggregate, inner);
   if (!owner.clause_.allows_aggregates) {
     throw Error(sqlstate::kGroupingError, "aggregate functions are not allowed in {}",
                 owner.clause_.name);
@@ -238,12 +238,13 @@ std::vector<plan::SortKey> ExpressionBinder::bind_sort_keys(std::span<const ast:
   return bound;
 }
 
-// An aggregate belongs to the innermost query of which it reads a column.
-ExpressionBinder& ExpressionBinder::owner_of(const plan::AggregateCall& call) {
+// An aggregate belongs to the innermost query of which it names a column.
+ExpressionBinder& ExpressionBinder::owner_of(const plan::AggregateCall& call,
+                                             const ExpressionBinder& inner) {
   if (!scope_.outer) {
     return *this;
   }
-  VariableSet read;
+  VariableSet read = inner.named_;
   bool needs_step = false;
   PlanNode(plan::Aggregate{{}, {call}}).for_each_expression([&](const ExpressionPointer& each) {
     read.merge(hoisted_.inputs_of(*each));

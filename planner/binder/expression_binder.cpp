@@ -146,7 +146,17 @@ Expressions ExpressionBinder::bind_all(std::span<const ast::Expression> list) {
 ExpressionPointer ExpressionBinder::bind_column(const ast::Expression& syntax) {
   const ast::Name& name = syntax.name.front();
   const bool is_function = name.text == "current_schema" && !name.quoted && syntax.name.size() == 1;
-  return is_function ? call(name.text, {}) : make_column(scope_.resolve(syntax.name));
+  if (is_function) {
+    return call(name.text, {});
+  }
+  const Variable& column = scope_.resolve(syntax.name);
+  named_.insert(column.id);
+  for (const Scope* scope = &scope_; scope; scope = scope->outer) {
+    if (scope->host) {
+      scope->host->named_.insert(column.id);
+    }
+  }
+  return make_column(column);
 }
 
 ExpressionPointer ExpressionBinder::bind_parameter(const ast::Expression& syntax) {

@@ -75,7 +75,8 @@ class ExpressionBinder {
   plan::AggregateCall bind_aggregate_call(const ast::Expression& syntax);
   plan::AggregateCall bind_ordered_set_call(const ast::Expression& syntax);
   std::vector<plan::SortKey> bind_sort_keys(std::span<const ast::SortKey> keys);
-  ExpressionBinder& owner_of(const plan::AggregateCall& call);
+  /// The binder of the query that an aggregate belongs to. `inner` has bound its parts.
+  ExpressionBinder& owner_of(const plan::AggregateCall& call, const ExpressionBinder& inner);
   plan::Expand::Call make_set_call(std::string_view name, std::span<const ast::Expression> syntax);
 
   // window_binder.cpp
@@ -122,6 +123,8 @@ class ExpressionBinder {
   Hoisted& hoisted_;
   Clause clause_;
   std::vector<Branch> branches_;
+  /// The columns that have been named, in subqueries too, even where the plan has no use for them.
+  VariableSet named_;
   std::vector<std::pair<ExpressionPointer, ExpressionPointer>>
       held_;  ///< Each kHeld, and its value.
 };

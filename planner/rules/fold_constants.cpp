@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "functions/expression/evaluator.h"
 #include "functions/scalar/vectorize.h"
+#include "planner/rewriting.h"
 #include "planner/rules/rules.h"
 
 namespace winnow::rules {
@@ -23,6 +24,39 @@ Value fold_array(const Expression& array) {
   return folded;
 }
 
+bool is_null_constant(const ExpressionPointer& expression) {
+  return is_constant(expression) && expression->value.is_null();
+}
+
+/// The value that one constant argument gives the expression, whatever the others. PostgreSQL does
+/// not compute those others, so they must not fail here either.
+ExpressionPointer find_settled_value(const Expression& expression) {
+  const Expressions& arguments = expression.arguments;
+  if (expression.kind == Kind::kAnd || expression.kind == Kind::kOr) {
+    const auto decisive = std::ranges::find_if(arguments, [&](const ExpressionPointer& operand) {
+      return is_constant(operand) && operand->value == Value::boolean(expression.kind == Kind::kOr);
+    });
+    return decisive == arguments.end() ? nullptr : *decisive;
+  }
+  return std::ranges::any_of(arguments, is_null_constant) && is_strict_call(expression)
+             ? make_null(expression.type)
+             : nullptr;
+}
+
+/// A condition that is `asked` exactly where this one is, with the opposite for its NULL constants.
+ExpressionPointer without_nulls(const ExpressionPointer& condition, bool asked) {
+  if (is_null_constant(condition)) {
+    return make_constant(Value::boolean(!asked));
+  }
+  const bool negates = condition->calls("not");
+  if (!negates && condition->kind != Kind::kAnd && condition->kind != Kind::kOr) {
+    return condition;
+  }
+  return rewrite_arguments(condition, [&](const ExpressionPointer& operand) {
+    return without_nulls(operand, asked != negates);
+  });
+}
+
 /// `guarded` means that the expression may never be reached, so it must not fail ahead of time.
 ExpressionPointer fold(const ExpressionPointer& original, bool guarded,
                        const FunctionContext& context) {
@@ -36,6 +70,9 @@ ExpressionPointer fold(const ExpressionPointer& original, bool guarded,
       original, [&](const ExpressionPointer& argument) { return fold(argument, guards, context); });
   const Expressions& arguments = folded->arguments;
 
+  if (ExpressionPointer settled = find_settled_value(*folded)) {
+    return settled;
+  }
   if (folded->kind == Kind::kArray && std::ranges::all_of(arguments, is_constant)) {
     return make_constant(fold_array(*folded));
   }
@@ -66,6 +103,12 @@ void fold_constants(Plan& plan, const FunctionContext& context) {
     query.root.for_each_node([&](PlanNode& node) {
       node.for_each_expression(
           [&](ExpressionPointer& expression) { expression = fold(expression, guarded, context); });
+      if (auto* filter = node.as<plan::Filter>()) {
+        if (const auto plainer = without_nulls(filter->condition, true);
+            plainer != filter->condition) {
+          filter->condition = fold(plainer, guarded, context);
+        }
+      }
     });
   });
 }

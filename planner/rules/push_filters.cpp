@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "functions/casts.h"
 #include "planner/rewriting.h"
 #include "planner/rules/rules.h"
 
@@ -12,18 +10,12 @@ namespace {
 using Kind = Expression::Kind;
 using JoinKind = plan::Join::Kind;
 
-/// Operators that give NULL if any operand is NULL.
-constexpr auto kStrictOperators = std::to_array<std::string_view>(
-    {"=", "<>", "<",  "<=",  ">",  ">=",  "+",  "-",   "*",  "/",   "%",
-     "~", "~*", "~~", "~~*", "<<", "<<=", "->", "->>", "@>", "not", kCastName});
-
 /// Whether the expression is sure to be NULL when all of `nulls` are.
 bool is_null_with(const Expression& expression, const VariableSet& nulls) {
   if (expression.kind == Kind::kColumn) {
     return nulls.contains(expression.number);
   }
-  return expression.kind == Kind::kCall &&
-         std::ranges::count(kStrictOperators, expression.function->name) > 0 &&
+  return is_strict_call(expression) &&
          std::ranges::any_of(expression.arguments,
                              [&](const auto& argument) { return is_null_with(*argument, nulls); });
 }

@@ -42,14 +42,15 @@ class Generator:
 
     def statement(self):
         self.name_count = 0
-        if self.chance(0.15):
-            return self.computation()
+        # Over no rows, whether a constant that fails is an error depends on when it is computed.
+        filled = [table for table in self.tables if table.row_count > 0]
+        if filled and self.chance(0.15):
+            return self.computation(self.random.choice(filled))
         place = Place(tables=self.tables, nesting=self.random.choice([0, 1, 1, 2, 2, 3]))
         return self.query(self.kinds(), place)
 
-    def computation(self):
+    def computation(self, table):
         """One expression, which may fail, of every row of a table."""
-        table = self.random.choice(self.tables)
         kind = self.random.choice(list(TYPES))
         form = self.random.choice(forms.RISKY[kind] + forms.SAFE[kind])
         sql = f"SELECT {self.fill(form, kind, Place(table.columns), 1)} FROM {table.name}"

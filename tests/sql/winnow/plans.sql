@@ -76,6 +76,15 @@ SELECT (SELECT g FROM generate_series(1, n) g ORDER BY g DESC LIMIT 1 OFFSET 1) 
 SET disabled_rules = 'limit_sorts';
 SELECT DISTINCT ON (g % 2) g FROM generate_series(1, 200000) g ORDER BY g % 2, g DESC; --> ERROR 53200
 
+-- case: what a constant makes needless is not computed, as in PostgreSQL
+CREATE TABLE t (n int);
+INSERT INTO t VALUES (1);
+SELECT n / 0 + NULL, n / 0 > 1 AND false, n / 0 > 1 OR true FROM t; --> NULL|f|t
+SELECT n FROM t WHERE n / 0 BETWEEN 1 AND NULL OR NOT (n / 0 = 1 OR NULL); --> (none)
+SELECT n FROM t WHERE NOT (n = 2 AND NULL) OR NULL; --> 1
+SELECT sum(n / 0) FROM t HAVING NULL IS NOT NULL; --> (none)
+SELECT n / 0 > 1 AND NULL FROM t; --> ERROR 22012
+
 -- case: a misspelt name gets a hint
 CREATE TABLE logs (trace_id text);
 SELECT traceid FROM logs; --> ERROR 42703
