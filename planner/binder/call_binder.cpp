@@ -244,10 +244,9 @@ ExpressionBinder& ExpressionBinder::owner_of(const plan::AggregateCall& call,
   if (!scope_.outer) {
     return *this;
   }
-  VariableSet read = inner.named_;
+  const VariableSet& read = inner.named_;
   bool needs_step = false;
   PlanNode(plan::Aggregate{{}, {call}}).for_each_expression([&](const ExpressionPointer& each) {
-    read.merge(hoisted_.inputs_of(*each));
     needs_step = needs_step || hoisted_.needs_step(*each);
   });
 

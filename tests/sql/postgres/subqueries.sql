@@ -58,6 +58,7 @@ CREATE TABLE t (g int, n int);
 INSERT INTO t VALUES (1, 1), (1, 2), (2, 4);
 SELECT g, (SELECT count(*) FROM t i WHERE i.n <= max(t.n)) FROM t GROUP BY g ORDER BY g; --> 1|2; 2|3
 SELECT (SELECT count(EXISTS (SELECT i.n WHERE t.g = 1)) FROM t i) FROM t; --> 3; 3; 3
+SELECT (WITH w AS (SELECT t.n) SELECT sum((SELECT n FROM w)) FROM t i) FROM t ORDER BY 1; --> 3; 6; 12
 SELECT (SELECT sum(t.n)) FROM t; --> 7
 SELECT g FROM t GROUP BY g HAVING sum(n) IN (SELECT n FROM t i WHERE i.g = t.g); --> 2
 SELECT n IN (SELECT g FROM t), count(*) FROM t GROUP BY n IN (SELECT g FROM t) ORDER BY 1; --> f|1; t|2
