@@ -41,3 +41,6 @@ ALTER TABLE altered DROP gone, ADD tag text NOT NULL DEFAULT 'old';
 ALTER TABLE altered ALTER tag SET DEFAULT 'new';
 ALTER TABLE altered RENAME id TO key;
 INSERT INTO altered VALUES ('b', 3);
+CREATE TABLE messages AS
+SELECT 'a request was served by worker ' || lpad(g::text, 2, '0') || ' in the usual way, after ' || g * g || ' ms' AS body
+FROM generate_series(0, 31) g;

@@ -12,7 +12,7 @@ GOLDEN = ROOT / "tests/golden"
 def answers(server):
     """Every row, and then a look-up of every key."""
     server.sql("INSERT INTO altered DEFAULT VALUES")
-    tables = ["logs", "small", "others", "altered", "shown"]
+    tables = ["logs", "small", "others", "altered", "shown", "messages"]
     found = [server.query(f"SELECT * FROM {table}")["rows"] for table in tables]
     for position, column in enumerate(["id", "request", "ip", "n", "level"], start=1):
         for key in sorted({row[position] for row in found[0]} - {None}):
