@@ -14,6 +14,8 @@ struct SqlState {
 namespace sqlstate {
 
 inline constexpr SqlState kSuccess{"00000"};
+inline constexpr SqlState kWarning{"01000"};
+inline constexpr SqlState kConnectionFailure{"08006"};
 inline constexpr SqlState kTransactionResolutionUnknown{"08007"};
 inline constexpr SqlState kProtocolViolation{"08P01"};
 inline constexpr SqlState kFeatureNotSupported{"0A000"};
@@ -52,7 +54,10 @@ inline constexpr SqlState kActiveTransaction{"25001"};
 inline constexpr SqlState kReadOnlyTransaction{"25006"};
 inline constexpr SqlState kNoActiveTransaction{"25P01"};
 inline constexpr SqlState kInFailedTransaction{"25P02"};
+inline constexpr SqlState kIdleInTransactionTimeout{"25P03"};
 inline constexpr SqlState kInvalidStatementName{"26000"};
+inline constexpr SqlState kInvalidAuthorization{"28000"};
+inline constexpr SqlState kInvalidPassword{"28P01"};
 inline constexpr SqlState kDependentObjectsStillExist{"2BP01"};
 inline constexpr SqlState kInvalidCursorName{"34000"};
 inline constexpr SqlState kInvalidSavepointSpecification{"3B001"};
@@ -89,6 +94,7 @@ inline constexpr SqlState kInsufficientResources{"53000"};
 inline constexpr SqlState kDiskFull{"53100"};
 inline constexpr SqlState kOutOfMemory{"53200"};
 inline constexpr SqlState kTooManyConnections{"53300"};
+inline constexpr SqlState kConfigurationLimitExceeded{"53400"};
 inline constexpr SqlState kProgramLimitExceeded{"54000"};
 inline constexpr SqlState kStatementTooComplex{"54001"};
 inline constexpr SqlState kTooManyColumns{"54011"};
@@ -98,6 +104,7 @@ inline constexpr SqlState kCannotChangeRuntimeParameter{"55P02"};
 inline constexpr SqlState kQueryCanceled{"57014"};
 inline constexpr SqlState kAdminShutdown{"57P01"};
 inline constexpr SqlState kCannotConnectNow{"57P03"};
+inline constexpr SqlState kIdleSessionTimeout{"57P05"};
 inline constexpr SqlState kIoError{"58030"};
 inline constexpr SqlState kUndefinedFile{"58P01"};
 inline constexpr SqlState kConfigFileError{"F0000"};

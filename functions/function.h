@@ -16,6 +16,8 @@
 
 namespace winnow {
 
+class SessionControl;
+
 /// What a function may know of the statement that calls it. The same throughout the statement.
 struct FunctionContext {
   TimeZone time_zone;
@@ -29,6 +31,7 @@ struct FunctionContext {
   /// The result of the statement's subquery with this number, which runs when it is first wanted.
   std::function<const Value&(uint32_t number)> subquery_value = nullptr;
   RuntimeFilterSettings runtime_filter = {};
+  SessionControl* session = nullptr;  ///< Null in a load.
 };
 
 /// One application of a scalar function to a batch.

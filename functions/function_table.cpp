@@ -19,7 +19,7 @@ constexpr std::string_view kOnlyInPostgres =
     "current_schemas current_time currval daterange format_type grouping has_table_privilege "
     "hashtext inet_client_addr inet_server_addr int4range int8range is_normalized localtime "
     "make_time nextval normalize numrange obj_description overlaps parse_ident plainto_tsquery "
-    "rollup row_to_json set_bit set_config setseed setval sind tand timeofday to_ascii to_json "
+    "rollup row_to_json set_bit setseed setval sind tand timeofday to_ascii to_json "
     "to_number to_regclass to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
     "websearch_to_tsquery xmlagg xpath ~<~ ~>~ ";
 
@@ -100,6 +100,7 @@ std::vector<Function> list_functions() {
   add_bloom_functions(functions);
   add_series(functions);
   add_system_functions(functions);
+  add_session_functions(functions);
   add_casts(functions);
   add_basic_aggregates(functions);
   add_list_aggregates(functions);

@@ -25,6 +25,7 @@ void add_jsonb_functions(FunctionList& table);
 void add_bloom_functions(FunctionList& table);
 void add_series(FunctionList& table);
 void add_system_functions(FunctionList& table);
+void add_session_functions(FunctionList& table);
 void add_casts(FunctionList& table);
 void add_basic_aggregates(FunctionList& table);
 void add_list_aggregates(FunctionList& table);

@@ -36,6 +36,10 @@ statement
     | prepare
     | execute
     | deallocate
+    | declare
+    | fetch
+    | close
+    | discard
     ;
 
 // Queries
@@ -176,7 +180,7 @@ show         : SHOW (ALL | TIME ZONE | TRANSACTION ISOLATION LEVEL | settingName
 settingName  : identifier ('.' label)* ;
 
 begin : (BEGIN (WORK | TRANSACTION)? | START TRANSACTION) (transactionMode ','?)* ;
-setTransaction : SET TRANSACTION (transactionMode ','?)+ ;
+setTransaction : SET (SESSION CHARACTERISTICS AS)? TRANSACTION (transactionMode ','?)+ ;
 transactionMode
     : ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED))
     | READ (ONLY | WRITE)
@@ -191,6 +195,18 @@ prepare
     ;
 execute    : EXECUTE identifier ('(' expressions ')')? ;
 deallocate : DEALLOCATE PREPARE? (ALL | identifier) ;
+discard    : DISCARD (ALL | identifier) | UNLISTEN ('*' | identifier) ;
+
+declare
+    : DECLARE identifier (BINARY | INSENSITIVE | NO? SCROLL)* CURSOR ((WITH | WITHOUT) HOLD)?
+      FOR anyQuery
+    ;
+fetch : (FETCH | MOVE) direction? (FROM | IN)? identifier ;
+direction
+    : NEXT | PRIOR | FIRST | LAST | ALL | (FORWARD | BACKWARD) ALL?
+    | (ABSOLUTE | RELATIVE | FORWARD | BACKWARD)? ('+' | minus='-')? NUMBER
+    ;
+close : CLOSE (ALL | identifier) ;
 
 // Expressions, from the loosest binding to the tightest
 
@@ -285,15 +301,17 @@ functionName  : identifier ('.' label)+ | functionWord | LEFT | RIGHT ;
 
 // What may name a column of a result without AS.
 bareLabel
-    : WORD | QUOTED_WORD | ABORT | ADD | ALTER | ANALYZE | BEGIN | BINARY | BY | CASCADE | COMMIT
-    | COMMITTED | COPY | CSV | CURRENT | DATA | DEALLOCATE | DELETE | DELIMITER | DO | DOUBLE | DROP
-    | ENCODING | EXECUTE | EXPLAIN | FIRST | FOLLOWING | FORCE | FREEZE | GROUPS | HEADER | IF
-    | INDEXED | INSERT | ISOLATION | LAST | LEVEL | LOCAL | MATCHED | MATERIALIZED | MERGE | NEXT
-    | NO | NOTHING | NULLS | ONLY | OPTIMIZE | ORDINALITY | PARTITION | PRECEDING | PREPARE
-    | PROGRAM | QUOTE | RANGE | READ | RECURSIVE | RELEASE | RENAME | REPEATABLE | REPLACE | RESET
-    | RESTRICT | ROLLBACK | SAVEPOINT | SERIALIZABLE | SESSION | SET | SHOW | START | STDIN | STDOUT
-    | TIME | TRANSACTION | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED | UNKNOWN | UPDATE | VACUUM
-    | VERBOSE | VIEW | WORK | WRITE | ZONE
+    : WORD | QUOTED_WORD | ABORT | ABSOLUTE | ADD | ALTER | ANALYZE | BACKWARD | BEGIN | BINARY | BY
+    | CASCADE | CHARACTERISTICS | CLOSE | COMMIT | COMMITTED | COPY | CSV | CURRENT | CURSOR | DATA
+    | DEALLOCATE | DECLARE | DELETE | DELIMITER | DISCARD | DO | DOUBLE | DROP | ENCODING | EXECUTE
+    | EXPLAIN | FIRST | FOLLOWING | FORCE | FORWARD | FREEZE | GROUPS | HEADER | HOLD | IF | INDEXED
+    | INSENSITIVE | INSERT | ISOLATION | LAST | LEVEL | LOCAL | MATCHED | MATERIALIZED | MERGE
+    | MOVE | NEXT | NO | NOTHING | NULLS | ONLY | OPTIMIZE | ORDINALITY | PARTITION | PRECEDING
+    | PREPARE | PRIOR | PROGRAM | QUOTE | RANGE | READ | RECURSIVE | RELATIVE | RELEASE | RENAME
+    | REPEATABLE | REPLACE | RESET | RESTRICT | ROLLBACK | SAVEPOINT | SCROLL | SERIALIZABLE
+    | SESSION | SET | SHOW | START | STDIN | STDOUT | TIME | TRANSACTION | TRUNCATE | TYPE
+    | UNBOUNDED | UNCOMMITTED | UNKNOWN | UNLISTEN | UPDATE | VACUUM | VERBOSE | VIEW | WORK | WRITE
+    | ZONE
     ;
 
 functionWord
@@ -316,6 +334,7 @@ label
 // Tokens
 
 ABORT : A B O R T ;
+ABSOLUTE : A B S O L U T E ;
 ADD : A D D ;
 ALL : A L L ;
 ALTER : A L T E R ;
@@ -326,6 +345,7 @@ ARRAY : A R R A Y ;
 AS : A S ;
 ASC : A S C ;
 AT : A T ;
+BACKWARD : B A C K W A R D ;
 BEGIN : B E G I N ;
 BETWEEN : B E T W E E N ;
 BINARY : B I N A R Y ;
@@ -334,6 +354,8 @@ CASCADE : C A S C A D E ;
 CASE : C A S E ;
 CAST : C A S T ;
 CHARACTER : C H A R A C T E R ;
+CHARACTERISTICS : C H A R A C T E R I S T I C S ;
+CLOSE : C L O S E ;
 COLLATE : C O L L A T E ;
 COLUMN : C O L U M N ;
 COMMIT : C O M M I T ;
@@ -343,12 +365,15 @@ CREATE : C R E A T E ;
 CROSS : C R O S S ;
 CSV : C S V ;
 CURRENT : C U R R E N T ;
+CURSOR : C U R S O R ;
 DATA : D A T A ;
 DEALLOCATE : D E A L L O C A T E ;
+DECLARE : D E C L A R E ;
 DEFAULT : D E F A U L T ;
 DELETE : D E L E T E ;
 DELIMITER : D E L I M I T E R ;
 DESC : D E S C ;
+DISCARD : D I S C A R D ;
 DISTINCT : D I S T I N C T ;
 DO : D O ;
 DOUBLE : D O U B L E ;
@@ -368,6 +393,7 @@ FIRST : F I R S T ;
 FOLLOWING : F O L L O W I N G ;
 FOR : F O R ;
 FORCE : F O R C E ;
+FORWARD : F O R W A R D ;
 FREEZE : F R E E Z E ;
 FROM : F R O M ;
 FULL : F U L L ;
@@ -375,11 +401,13 @@ GROUP : G R O U P ;
 GROUPS : G R O U P S ;
 HAVING : H A V I N G ;
 HEADER : H E A D E R ;
+HOLD : H O L D ;
 IF : I F ;
 ILIKE : I L I K E ;
 IN : I N ;
 INDEXED : I N D E X E D ;
 INNER : I N N E R ;
+INSENSITIVE : I N S E N S I T I V E ;
 INSERT : I N S E R T ;
 INTERSECT : I N T E R S E C T ;
 INTO : I N T O ;
@@ -397,6 +425,7 @@ LOCAL : L O C A L ;
 MATCHED : M A T C H E D ;
 MATERIALIZED : M A T E R I A L I Z E D ;
 MERGE : M E R G E ;
+MOVE : M O V E ;
 NATURAL : N A T U R A L ;
 NEXT : N E X T ;
 NO : N O ;
@@ -420,11 +449,13 @@ POSITION : P O S I T I O N ;
 PRECEDING : P R E C E D I N G ;
 PRECISION : P R E C I S I O N ;
 PREPARE : P R E P A R E ;
+PRIOR : P R I O R ;
 PROGRAM : P R O G R A M ;
 QUOTE : Q U O T E ;
 RANGE : R A N G E ;
 READ : R E A D ;
 RECURSIVE : R E C U R S I V E ;
+RELATIVE : R E L A T I V E ;
 RELEASE : R E L E A S E ;
 RENAME : R E N A M E ;
 REPEATABLE : R E P E A T A B L E ;
@@ -436,6 +467,7 @@ ROLLBACK : R O L L B A C K ;
 ROW : R O W ;
 ROWS : R O W S ;
 SAVEPOINT : S A V E P O I N T ;
+SCROLL : S C R O L L ;
 SELECT : S E L E C T ;
 SERIALIZABLE : S E R I A L I Z A B L E ;
 SESSION : S E S S I O N ;
@@ -459,6 +491,7 @@ UNBOUNDED : U N B O U N D E D ;
 UNCOMMITTED : U N C O M M I T T E D ;
 UNION : U N I O N ;
 UNKNOWN : U N K N O W N ;
+UNLISTEN : U N L I S T E N ;
 UPDATE : U P D A T E ;
 USING : U S I N G ;
 VACUUM : V A C U U M ;

@@ -189,6 +189,7 @@ struct Show {
 struct SetTransaction {
   std::optional<bool> read_only;
   std::optional<bool> repeatable_read;
+  bool is_for_session = false;  ///< It gives the modes of later transactions.
 };
 
 struct Begin {
@@ -220,11 +221,46 @@ struct Deallocate {
   std::optional<std::string> name;  ///< Absent for ALL.
 };
 
+/// DISCARD, and UNLISTEN. Of what they drop, a session has only what DISCARD ALL adds.
+struct Discard {
+  std::string command;
+};
+
+struct DeclareCursor {
+  std::string name;
+  std::shared_ptr<const Statement> query;
+  bool is_binary = false;
+  bool is_held = false;  ///< It outlives its transaction.
+  bool is_no_scroll = false;
+};
+
+/// FETCH, or MOVE.
+struct Fetch {
+  enum class Kind : uint8_t {
+    kForward,   ///< The next `count` rows.
+    kRelative,  ///< The one that is so many on.
+    kAbsolute,  ///< The one with that number, from 1.
+  };
+  static constexpr int64_t kAll = INT64_MAX;
+
+  std::string cursor;
+  Kind kind = Kind::kForward;
+  int64_t count = 1;
+  bool is_move = false;
+};
+
+struct CloseCursor {
+  std::optional<std::string> name;  ///< Absent for ALL.
+};
+
 struct Statement {
   std::variant<Query, Explain, Insert, RowChange, Copy, CreateTable, CreateTableAs, CreateView,
                AlterTable, Truncate, Drop, Vacuum, Optimize, Set, Show, SetTransaction, Begin,
-               Commit, Rollback, Savepoint, Release, Prepare, Execute, Deallocate>
+               Commit, Rollback, Savepoint, Release, Prepare, Execute, Deallocate, Discard,
+               DeclareCursor, Fetch, CloseCursor>
       body;
+  /// The start of its text, with no comment and a `?` for each literal, and so fit for a log.
+  std::string outline = {};
 };
 
 }  // namespace winnow::ast

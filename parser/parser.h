@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -7,8 +8,13 @@
 
 namespace winnow {
 
+/// Told every so often, while a long text is parsed, about how much memory that has taken. It may
+/// throw to stop it.
+using ParseProgress = std::function<void(size_t bytes)>;
+
 /// The statements in `sql`. Throws 42601 for bad syntax, and 0A000 for SQL that Winnow lacks.
 /// Thread-safe.
-std::vector<ast::Statement> parse_sql(std::string_view sql);
+std::vector<ast::Statement> parse_sql(std::string_view sql,
+                                      const ParseProgress& on_progress = nullptr);
 
 }  // namespace winnow

@@ -20,8 +20,7 @@ constexpr std::string_view kStart = " ^ ";
 
 constexpr auto kRefusals = std::to_array<Refusal>({
     {"", kStart,
-     " ANALYZE CALL CHECKPOINT CLOSE CLUSTER COMMENT DECLARE DISCARD DO FETCH GRANT LISTEN LOCK "
-     "MOVE NOTIFY REFRESH REINDEX REVOKE UNLISTEN ",
+     " ANALYZE CALL CHECKPOINT CLUSTER COMMENT DO GRANT LISTEN LOCK NOTIFY REFRESH REINDEX REVOKE ",
      "{0}"},
     {"", " ALTER CREATE DROP REPLACE ",
      " AGGREGATE DATABASE DOMAIN EXTENSION FUNCTION INDEX MATERIALIZED POLICY PROCEDURE RECURSIVE "
@@ -42,7 +41,7 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {" PREPARE ", " TRANSACTION ", "", "PREPARE TRANSACTION"},
     {" EXPLAIN ", " EXPLAIN ANALYZE ", " ANALYSE VERBOSE CREATE ", "EXPLAIN {0}"},
     {" COMMIT ROLLBACK ", "", " AND ", "AND CHAIN"},
-    {" SET ", " ROLE TRANSACTION CHARACTERISTICS AUTHORIZATION NAMES INTERVAL ", "", "SET {1}"},
+    {" SET ", " ROLE TRANSACTION AUTHORIZATION NAMES INTERVAL ", "", "SET {1}"},
     {" INSERT ", "", " AS ", "an alias in INSERT"},
     {" INSERT ", "", " ON CONFLICT ", "ON CONFLICT"},
     {"", "", " RETURNING ", "RETURNING"},
@@ -74,7 +73,7 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"", " IS NOT ", " NORMALIZED DOCUMENT ", "IS {0}"},
     {"", " ) NULL ", " :: ", "a cast of a test that is not in parentheses"},
     {"", " GROUPING ", " SETS ", "GROUPING SETS"},
-    {" SELECT WITH EXPLAIN ", "", " FOR ", "a locking clause"},
+    {" SELECT WITH EXPLAIN DECLARE ", "", " FOR ", "a locking clause"},
     {"", "", " ASYMMETRIC OVERLAPS TABLESAMPLE ", "{0}"},
     {" SELECT ", "", " INTO ", "SELECT INTO"},
 });

@@ -75,6 +75,7 @@ class Lexer final : private StreamOwner, public SqlLexer {
   }
 
   std::unique_ptr<antlr4::Token> nextToken() override {
+    note_growth(kBytesPerToken);
     if (std::exchange(after_bracket_, false)) {
       if (auto literals = next_literals()) {
         return literals;
@@ -102,6 +103,17 @@ class Lexer final : private StreamOwner, public SqlLexer {
   }
 
  private:
+  /// With the nodes that the parser makes for it.
+  static constexpr size_t kBytesPerToken = 700;
+  static constexpr size_t kBytesPerReport = size_t{1} << 20;
+
+  void note_growth(size_t bytes) {
+    const size_t before = std::exchange(bytes_, bytes_ + bytes);
+    if (source_.on_progress && before / kBytesPerReport != bytes_ / kBytesPerReport) {
+      source_.on_progress(bytes_);
+    }
+  }
+
   std::unique_ptr<antlr4::Token> next_literals() {
     const size_t start = stream.index();
     size_t end = start;
@@ -109,6 +121,7 @@ class Lexer final : private StreamOwner, public SqlLexer {
     if (!literals) {
       return nullptr;
     }
+    note_growth(literals->size() * sizeof(ast::Expression));
     source_.literal_lists.emplace_hint(source_.literal_lists.end(), start, *std::move(literals));
     return take_token(SqlParser::LITERALS, start, end);
   }
@@ -140,6 +153,7 @@ class Lexer final : private StreamOwner, public SqlLexer {
   SourceText& source_;
   bool after_bracket_ = false;
   int open_brackets_ = 0;
+  size_t bytes_ = 0;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "parser/ast.h"
+#include "parser/parser.h"
 
 namespace antlr4 {
 class Token;
@@ -19,6 +19,7 @@ struct SourceText {
   std::string_view sql;
   /// What each LITERALS token stands for, by its offset.
   std::map<size_t, std::vector<ast::Expression>> literal_lists;
+  ParseProgress on_progress;
 
   std::string_view text_of(const antlr4::Token& token) const;
 };

@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "core/numeric/number.h"
 #include "core/text.h"
+#include "parser/antlr/cursor_builder.h"
 #include "parser/antlr/nodes.h"
 #include "parser/antlr/query_builder.h"
 #include "parser/antlr/row_change_builder.h"
@@ -49,7 +50,7 @@ class StatementBuilder {
       case Grammar::RuleOptimize:
         return {ast::Optimize{build(tree.optimize()->qualifiedName())}};
       case Grammar::RuleSetTransaction:
-        return {build(tree.setTransaction()->transactionMode())};
+        return {build(*tree.setTransaction())};
       case Grammar::RuleSet:
         return {build(*tree.set())};
       case Grammar::RuleResetSetting:
@@ -74,6 +75,14 @@ class StatementBuilder {
         return {build(*tree.execute())};
       case Grammar::RuleDeallocate:
         return {ast::Deallocate{optional_name(tree.deallocate()->identifier())}};
+      case Grammar::RuleDiscard:
+        return {build(*tree.discard())};
+      case Grammar::RuleDeclare:
+        return {build_declare(*tree.declare(), parts_, queries_)};
+      case Grammar::RuleFetch:
+        return {build_fetch(*tree.fetch(), parts_)};
+      case Grammar::RuleClose:
+        return {ast::CloseCursor{optional_name(tree.close()->identifier())}};
       default:
         WINNOW_UNREACHABLE();
     }
@@ -352,6 +361,26 @@ class StatementBuilder {
     return set;
   }
 
+  ast::Discard build(Grammar::DiscardContext& tree) const {
+    if (tree.UNLISTEN()) {
+      return {"UNLISTEN"};
+    }
+    const std::string what = to_upper(parts_.text_of(*tree.stop));
+    if (what != "ALL" && what != "PLANS" && what != "SEQUENCES" && what != "TEMP" &&
+        what != "TEMPORARY") {
+      throw Error(sqlstate::kSyntaxError, "syntax error at or near {}",
+                  quote_for_message(parts_.text_of(*tree.stop)))
+          .at(tree.stop->getStartIndex());
+    }
+    return {"DISCARD " + (what == "TEMPORARY" ? "TEMP" : what)};
+  }
+
+  static ast::SetTransaction build(Grammar::SetTransactionContext& tree) {
+    ast::SetTransaction modes = build(tree.transactionMode());
+    modes.is_for_session = tree.SESSION() != nullptr;
+    return modes;
+  }
+
   static ast::SetTransaction build(const std::vector<Grammar::TransactionModeContext*>& trees) {
     ast::SetTransaction modes;
     for (Grammar::TransactionModeContext* mode : trees) {
@@ -460,16 +489,38 @@ class Parser final : public Grammar {
   std::vector<const antlr4::ParserRuleContext*> open_;  ///< A rule gets its stop when it ends.
 };
 
+std::string outline_of(const antlr4::ParserRuleContext& statement, antlr4::TokenStream& tokens,
+                       const SourceText& source) {
+  constexpr size_t kMostBytes = 2000;
+  std::string outline;
+  size_t end_of_last = statement.start->getStartIndex();
+  for (size_t index = statement.start->getTokenIndex(); index <= statement.stop->getTokenIndex();
+       ++index) {
+    const antlr4::Token& token = *tokens.get(index);
+    std::string_view text = source.text_of(token);
+    if (token.getType() == Grammar::STRING || token.getType() == Grammar::NUMBER ||
+        token.getType() == Grammar::LITERALS) {
+      text = "?";
+    }
+    if (outline.size() + text.size() > kMostBytes) {
+      return outline + " ...";
+    }
+    outline.append(token.getStartIndex() > end_of_last ? " " : "").append(text);
+    end_of_last = token.getStopIndex() + 1;
+  }
+  return outline;
+}
+
 }  // namespace
 
-std::vector<ast::Statement> parse_sql(std::string_view sql) {
+std::vector<ast::Statement> parse_sql(std::string_view sql, const ParseProgress& on_progress) {
   if (sql.size() > limits::kMaxStatementBytes) {
     throw Error(sqlstate::kProgramLimitExceeded, "the statement has {} bytes, and the limit is {}",
                 sql.size(), limits::kMaxStatementBytes);
   }
   require_valid_text(sql);
 
-  SourceText source{sql, {}};
+  SourceText source{sql, {}, on_progress};
   const std::unique_ptr<antlr4::TokenSource> lexer = make_lexer(source);
   antlr4::CommonTokenStream tokens(lexer.get());
   Parser parser(tokens, source);
@@ -477,6 +528,7 @@ std::vector<ast::Statement> parse_sql(std::string_view sql) {
   std::vector<ast::Statement> statements;
   for (Grammar::StatementContext* statement : parser.script()->statement()) {
     statements.push_back(builder.build(*statement));
+    statements.back().outline = outline_of(*statement, tokens, source);
   }
   return statements;
 }

@@ -11,6 +11,17 @@
 
 namespace winnow {
 
+/// Decides which tables and views of the schema `public` a statement may read.
+class ReadCheck {
+ public:
+  virtual bool may_read(std::string_view table_name) const = 0;
+  /// Throws 42501 unless it may.
+  virtual void require_readable(std::string_view table_name) const = 0;
+
+ protected:
+  ~ReadCheck() = default;
+};
+
 /// All that one statement is bound against.
 struct BindContext {
   const Snapshot& snapshot;
@@ -35,6 +46,13 @@ struct BindContext {
   std::vector<const ViewDefinition*> open_views = {};
   /// Gathers the inputs of a view that is being made. The views among them are then not opened.
   ViewDefinition* new_view = nullptr;
+
+  /// Null where every table and view may be read.
+  const ReadCheck* read_check = nullptr;
+
+  bool may_read(std::string_view table_name) const {
+    return !read_check || read_check->may_read(table_name);
+  }
 
   Variable make_variable(Type type, std::string name) {
     return plan.make_variable(type, std::move(name));

@@ -125,7 +125,7 @@ Query bind_find_id(const ast::TableFunction& syntax, const Scope& scope, BindCon
   PlanNode found(plan::Append{columns, {}});
   if (const std::optional<std::string> id = bind_id(syntax.call, scope, context)) {
     for (const auto& [name, table] : context.snapshot.tables) {
-      if (!table->schema->view) {
+      if (!table->schema->view && context.may_read(name)) {
         add_table(table, *id, found, context);
       }
     }

@@ -44,7 +44,8 @@ const std::string& table_name_of(const ast::QualifiedName& name) {
 }
 
 std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
-                                           const Snapshot& snapshot) {
+                                           const BindContext& context) {
+  const Snapshot& snapshot = context.snapshot;
   const std::string_view schema = schema_of(name);
   const bool may_exist = schema.empty() || schema == "public" || schema == kSystemSchema;
   auto table = may_exist ? snapshot.find(table_name_of(name)) : nullptr;
@@ -59,7 +60,9 @@ std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
   std::vector<std::string_view> known;
   known.reserve(snapshot.tables.size());
   for (const auto& [other, unused] : snapshot.tables) {
-    known.push_back(other);
+    if (context.may_read(other)) {
+      known.push_back(other);
+    }
   }
   if (const auto meant = may_exist ? closest_spelling(wanted, known) : std::nullopt) {
     throw no_such_table(name).with_hint(

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "parser/ast.h"
+#include "planner/binder/bind_context.h"
 #include "storage/snapshot.h"
 
 /// What the names of tables refer to.
@@ -16,7 +17,7 @@ bool is_in_system_schema(const ast::QualifiedName& name);
 /// The table's own name. Throws unless its schema, if it gives one, is public.
 const std::string& table_name_of(const ast::QualifiedName& name);
 std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
-                                           const Snapshot& snapshot);
+                                           const BindContext& context);
 /// For a statement that takes no view, and no table of the system.
 std::shared_ptr<const Table> resolve_base_table(const ast::QualifiedName& name,
                                                 const Snapshot& snapshot);

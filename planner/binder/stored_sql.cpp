@@ -86,11 +86,21 @@ Source recall_source(std::string_view name, const ViewDefinition& view, const Sn
   return source;
 }
 
+/// A view lends its reader no rights: each table that it names is checked, under today's name.
 Source find_source(const ast::QualifiedName& name, const BindContext& context) {
+  const auto require_readable = [&](std::string_view table_name) {
+    if (context.read_check) {
+      context.read_check->require_readable(table_name);
+    }
+  };
   if (!context.open_views.empty()) {
-    return recall_source(name.back().text, *context.open_views.back(), context.snapshot);
+    Source source = recall_source(name.back().text, *context.open_views.back(), context.snapshot);
+    require_readable(source.table->schema->name);
+    return source;
   }
-  const std::shared_ptr<const Table> table = resolve_table(name, context.snapshot);
+  // First, so that the answer does not tell whether there is such a table.
+  require_readable(name.back().text);
+  const std::shared_ptr<const Table> table = resolve_table(name, context);
   return {table, table->schema->columns};
 }
 

@@ -16,7 +16,7 @@ class InsertBinder {
   InsertBinder(const ast::Insert& insert, BindContext& context)
       : insert_(insert),
         context_(context),
-        table_(resolve_table(insert.table, context.snapshot)->schema),
+        table_(resolve_table(insert.table, context)->schema),
         defaults_(table_->columns.size()) {
     if (table_->view) {
       throw not_supported("INSERT into a view").at(insert.table.front().offset);

@@ -38,7 +38,7 @@ class RowChangeBinder {
       : change_(change),
         context_(context),
         with_(change.with, change.is_recursive, nullptr, context),
-        table_(resolve_table(change.table, context.snapshot)),
+        table_(resolve_table(change.table, context)),
         schema_(*table_->schema),
         all_names_{with_.scope()},
         source_names_{with_.scope()} {

@@ -7,7 +7,6 @@
 namespace winnow::postgres {
 namespace {
 
-constexpr SqlState kInvalidAuthorization{"28000"};
 constexpr std::string_view kDatabaseName = "winnow";
 
 /// Takes the next word. A backslash makes the character after it an ordinary one.
@@ -73,7 +72,7 @@ Startup Startup::parse(MessageReader& reader) {
   reader.finish();
 
   if (startup.user.empty()) {
-    throw Error(kInvalidAuthorization, "no user name specified in startup packet");
+    throw Error(sqlstate::kInvalidAuthorization, "no user name specified in startup packet");
   }
   return startup;
 }

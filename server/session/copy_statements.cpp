@@ -15,9 +15,9 @@ namespace winnow {
 namespace {
 
 std::shared_ptr<const TableSchema> resolve_copied_table(const ast::Copy& copy,
-                                                        const Snapshot& snapshot) {
+                                                        const BindContext& context) {
   const bool is_system_view = is_in_system_schema(copy.table);
-  auto schema = is_system_view ? nullptr : resolve_table(copy.table, snapshot)->schema;
+  auto schema = is_system_view ? nullptr : resolve_table(copy.table, context)->schema;
   if (is_system_view || schema->view) {
     throw Error(sqlstate::kWrongObjectType, "cannot copy {} view {}", copy.is_from ? "to" : "from",
                 spell_qualified(copy.table))
@@ -30,7 +30,7 @@ std::shared_ptr<const TableSchema> resolve_copied_table(const ast::Copy& copy,
 /// The table that a COPY names, and the columns of it that are copied.
 struct CopiedTable {
   CopiedTable(const ast::Copy& copy, BindContext& context)
-      : schema(resolve_copied_table(copy, context.snapshot)) {
+      : schema(resolve_copied_table(copy, context)) {
     const size_t count = copy.columns.empty() ? schema->columns.size() : copy.columns.size();
     positions = find_insert_targets(copy.columns, count, *schema);
     for (const size_t position : positions) {

@@ -8,22 +8,13 @@
 
 #include "core/vector/vector.h"
 #include "executor/statistics.h"
+#include "server/catalog/result_column.h"
 
 namespace winnow {
 
 namespace copy {
 struct Layout;
 }
-
-struct ResultColumn {
-  std::string name;
-  Type type;
-
-  bool operator==(const ResultColumn&) const = default;
-};
-
-/// Absent for a statement that returns no rows.
-using ResultColumns = std::optional<std::vector<ResultColumn>>;
 
 /// How a statement ended.
 struct Completion {

@@ -85,7 +85,7 @@ void StatementRunner::prepare(const ast::AlterTable& alter, BindContext& /*conte
     if (!find_target(alter.name, alter.if_exists, context.snapshot) && alter.if_exists) {
       return note_skipped(no_such_table(alter.name));
     }
-    const std::shared_ptr<const Table> table = resolve_table(alter.name, context.snapshot);
+    const std::shared_ptr<const Table> table = resolve_table(alter.name, context);
     BoundAlter bound = bind_alter_table(alter, table, context);
     for (const Error& error : bound.skipped) {
       note_skipped(error);

@@ -190,6 +190,23 @@ SettingInForce describe(const Definition& definition, const Values& values,
 
 }  // namespace
 
+std::vector<SettingInForce> settings_in_force(const Settings& server,
+                                              const SessionSettings& session) {
+  std::vector<SettingInForce> settings = server.in_force;
+  for (SettingInForce& own : session.list()) {
+    const auto shared = std::ranges::find(settings, own.name, &SettingInForce::name);
+    if (shared == settings.end()) {
+      settings.push_back(std::move(own));
+    } else if (shared->value != own.value) {
+      shared->value = own.value;
+      shared->source = "session";
+    }
+  }
+  std::ranges::sort(settings, {},
+                    [](const SettingInForce& setting) { return to_lower(setting.name); });
+  return settings;
+}
+
 Error no_such_setting(std::string_view name) {
   constexpr std::string_view kOnlyInPostgres =
       " bytea_output client_min_messages default_transaction_isolation "

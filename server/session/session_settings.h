@@ -60,6 +60,10 @@ class SessionSettings {
   uint64_t version_ = 0;
 };
 
+/// The server's settings and the session's as one list, by name.
+std::vector<SettingInForce> settings_in_force(const Settings& server,
+                                              const SessionSettings& session);
+
 /// 42704.
 Error no_such_setting(std::string_view name);
 

@@ -3,7 +3,6 @@
 #include "core/text.h"
 #include "planner/binder/type_names.h"
 #include "server/session/statement_runner.h"
-#include "server/session/system_views.h"
 
 namespace winnow {
 
@@ -49,6 +48,9 @@ void StatementRunner::prepare(const ast::Show& show, BindContext& /*context*/) {
 }
 
 void StatementRunner::prepare(const ast::SetTransaction& modes, BindContext& /*context*/) {
+  if (modes.is_for_session) {
+    throw not_supported("SET SESSION CHARACTERISTICS");
+  }
   set_command("SET", [this, &modes] {
     warn_unless_in_block();
     session_.block_.set_modes(modes.read_only, modes.repeatable_read);
@@ -125,6 +127,22 @@ void StatementRunner::prepare(const ast::Deallocate& deallocate, BindContext& /*
       statements.remove_all();
     }
   });
+}
+
+void StatementRunner::prepare(const ast::Discard& /*statement*/, BindContext& /*context*/) {
+  throw not_supported("DISCARD");
+}
+
+void StatementRunner::prepare(const ast::DeclareCursor& /*statement*/, BindContext& /*context*/) {
+  throw not_supported("DECLARE");
+}
+
+void StatementRunner::prepare(const ast::Fetch& /*statement*/, BindContext& /*context*/) {
+  throw not_supported("FETCH");
+}
+
+void StatementRunner::prepare(const ast::CloseCursor& /*statement*/, BindContext& /*context*/) {
+  throw not_supported("CLOSE");
 }
 
 void StatementRunner::warn_unless_in_block() {

@@ -8,8 +8,8 @@
 #include "planner/binder/binder.h"
 #include "planner/explain.h"
 #include "planner/rules/optimizer.h"
+#include "server/catalog/system_catalog.h"
 #include "server/copy/loader.h"
-#include "server/session/system_views.h"
 
 namespace winnow {
 namespace {
@@ -161,11 +161,9 @@ void StatementRunner::prepare(const ast::Statement& statement, BindContext& cont
 }
 
 void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
-  adopt_plan(bind_select(select, context), context);
-  columns_.emplace();
-  for (const Variable& output : plan_.main.columns) {
-    columns_->push_back({output.name, output.type});
-  }
+  Plan plan = bind_select(select, context);
+  columns_ = describe_result(plan);
+  adopt_plan(std::move(plan), context);
   completion_.command = "SELECT";
   completion_.rows = 0;
   produce_ = [this] {
@@ -240,7 +238,9 @@ void StatementRunner::with_prepared(
   const std::vector<Type>& types = executed_->description.parameter_types;
   const Expressions arguments = bind_arguments(execute, types, context);
   std::vector<Value> values(arguments.size());
-  BindContext inner{context.snapshot, functions_, context.find_system_view, std::nullopt, types};
+  BindContext inner = context;
+  inner.plan = {};
+  inner.parameter_types = types;
   if (context.parameter_values) {
     std::ranges::transform(arguments, values.begin(), [this](const ExpressionPointer& argument) {
       return evaluate_constant(*argument, functions_);
@@ -255,15 +255,14 @@ void StatementRunner::with_prepared(
   }
 }
 
-BindContext StatementRunner::make_context(const std::shared_ptr<const Snapshot>& snapshot) const {
-  return {.snapshot = *snapshot,
-          .functions = functions_,
-          .find_system_view =
-              [this, snapshot](std::string_view name) {
-                return find_system_view(name, {snapshot, settings()});
-              },
-          .parameter_values = std::span<const Value>(),
-          .parameter_types = {}};
+BindContext StatementRunner::make_context(const std::shared_ptr<const Snapshot>& snapshot) {
+  BindContext context{*snapshot, functions_, nullptr, std::span<const Value>(), {}};
+  const auto find_state = [this, snapshot] {
+    const User user{functions_.user_name};
+    return SystemState{visible_part(snapshot, user), settings(), user, {user}, session_.engine_};
+  };
+  attach_system_catalog(find_state, functions_, context);
+  return context;
 }
 
 void StatementRunner::set_command(std::string command, std::function<void()> work) {

@@ -101,12 +101,16 @@ class StatementRunner final : public Portal {
   void prepare(const ast::Release& release, BindContext& context);
   void prepare(const ast::Prepare& named, BindContext& context);
   void prepare(const ast::Deallocate& deallocate, BindContext& context);
+  void prepare(const ast::Discard& discard, BindContext& context);
+  void prepare(const ast::DeclareCursor& declare, BindContext& context);
+  void prepare(const ast::Fetch& fetch, BindContext& context);
+  void prepare(const ast::CloseCursor& close, BindContext& context);
   void warn_unless_in_block();
   std::vector<SettingInForce> settings() const;
   std::optional<SettingInForce> find_setting(std::string_view name) const;
 
   /// For a statement without parameters. The context keeps the snapshot.
-  BindContext make_context(const std::shared_ptr<const Snapshot>& snapshot) const;
+  BindContext make_context(const std::shared_ptr<const Snapshot>& snapshot);
   /// Makes this a statement that does all its work at once, and returns no rows.
   void set_command(std::string command, std::function<void()> work);
   /// The same for one that returns rows of text.

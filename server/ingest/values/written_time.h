@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/types/type.h"
 #include "server/ingest/values/field.h"
 
 namespace winnow {

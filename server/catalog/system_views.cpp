@@ -1,55 +1,12 @@
-#include "server/session/system_views.h"
+#include "server/catalog/system_views.h"
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "core/types/modifier.h"
-#include "core/vector/vector_builder.h"
 #include "storage/partition/partition.h"
 
 namespace winnow {
 namespace {
-
-/// Collects a view's rows from plain C++ values.
-class RowWriter {
- public:
-  explicit RowWriter(std::span<const Variable> columns) {
-    for (const Variable& column : columns) {
-      builders_.emplace_back(column.type);
-    }
-  }
-
-  template <typename... Cells>
-  void add(const Cells&... cells) {
-    WINNOW_CHECK(sizeof...(cells) == builders_.size());
-    auto builder = builders_.begin();
-    (put(*builder++, cells), ...);
-  }
-
-  Batch finish() {
-    Batch rows{.columns = {}, .row_count = builders_.front().size()};
-    for (VectorBuilder& builder : builders_) {
-      rows.columns.push_back(builder.finish());
-    }
-    return rows;
-  }
-
- private:
-  template <typename T>
-  static void put(VectorBuilder& builder, const T& cell) {
-    if constexpr (requires { cell.has_value(); }) {
-      cell ? put(builder, *cell) : builder.append_null();
-    } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
-      builder.append(cell);
-    } else if constexpr (std::is_integral_v<T>) {
-      builder.append(static_cast<int64_t>(cell));
-    } else {
-      builder.append(std::string_view(cell));
-    }
-  }
-
-  std::vector<VectorBuilder> builders_;
-};
 
 template <typename Visitor>
 void for_each_partition(const Snapshot& snapshot, Visitor visit) {
@@ -134,13 +91,9 @@ void list_settings(const SystemState& state, RowWriter& rows) {
   }
 }
 
-struct View {
-  std::string_view name;
-  std::vector<std::pair<const char*, Type>> columns;
-  void (*list)(const SystemState&, RowWriter&);
-};
+}  // namespace
 
-const std::vector<View>& views() {
+const std::vector<View>& system_views() {
   static const std::vector<View> all = {
       {"tables",
        {{"table_name", kText},
@@ -197,40 +150,9 @@ const std::vector<View>& views() {
   return all;
 }
 
-}  // namespace
-
-std::optional<plan::SystemView> find_system_view(std::string_view name, SystemState state) {
-  const auto view = std::ranges::find(views(), name, &View::name);
-  if (view == views().end()) {
-    return std::nullopt;
-  }
-  std::vector<Variable> columns;
-  for (const auto& [column_name, type] : view->columns) {
-    columns.push_back({0, type, column_name});
-  }
-  return plan::SystemView{std::string(name), columns,
-                          [columns, list = view->list, state = std::move(state)] {
-                            RowWriter rows(columns);
-                            list(state, rows);
-                            return rows.finish();
-                          }};
-}
-
-std::vector<SettingInForce> settings_in_force(const Settings& server,
-                                              const SessionSettings& session) {
-  std::vector<SettingInForce> settings = server.in_force;
-  for (SettingInForce& own : session.list()) {
-    const auto shared = std::ranges::find(settings, own.name, &SettingInForce::name);
-    if (shared == settings.end()) {
-      settings.push_back(std::move(own));
-    } else if (shared->value != own.value) {
-      shared->value = own.value;
-      shared->source = "session";
-    }
-  }
-  std::ranges::sort(settings, {},
-                    [](const SettingInForce& setting) { return to_lower(setting.name); });
-  return settings;
+const View* find_system_view(std::string_view name) {
+  const auto found = std::ranges::find(system_views(), name, &View::name);
+  return found == system_views().end() ? nullptr : &*found;
 }
 
 }  // namespace winnow
