@@ -18,6 +18,7 @@ find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(idn REQUIRED IMPORTED_TARGET libidn)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

@@ -18,8 +18,9 @@ namespace {
 constexpr std::string_view kVariablePrefix = "WINNOW_";
 
 /// Read by the client commands, the tests and the kernels.
-constexpr auto kOtherVariables = std::to_array<std::string_view>(
-    {"WINNOW_URL", "WINNOW_TOKEN", "WINNOW_REFERENCE_DATA", "WINNOW_PORTABLE_KERNELS"});
+constexpr auto kOtherVariables =
+    std::to_array<std::string_view>({"WINNOW_URL", "WINNOW_TOKEN", "WINNOW_CA_FILE",
+                                     "WINNOW_REFERENCE_DATA", "WINNOW_PORTABLE_KERNELS"});
 
 std::string variable_name(std::string_view setting_name) {
   std::string name = std::string(kVariablePrefix) + to_upper(setting_name);
@@ -97,12 +98,17 @@ class Loader {
         read_section(entry.second, name + ".");
         continue;
       }
-      // A list, a map or nothing at all reads as the empty text, which no setting takes.
-      assign(name, entry.second.Scalar(), "file");
+      // Otherwise a list, a map or nothing at all reads as the empty text, which no setting takes.
+      assign(name, takes_yaml(name) ? YAML::Dump(entry.second) : entry.second.Scalar(), "file");
       if (!names_in_file_.insert(name).second) {
         throw Error(sqlstate::kConfigFileError, "setting \"{}\" is given twice", name);
       }
     }
+  }
+
+  bool takes_yaml(std::string_view name) const {
+    const auto setting = std::ranges::find(table_, name, &Setting::name);
+    return setting != table_.end() && setting->field.takes_yaml;
   }
 
   bool is_section(std::string_view prefix) const {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "config/accounts.h"
 #include "config/units.h"
 #include "core/error.h"
 #include "core/numeric/number.h"
@@ -13,6 +14,7 @@
 namespace winnow {
 namespace {
 
+constexpr size_t kKilobyte = size_t{1} << 10;
 constexpr size_t kMegabyte = size_t{1} << 20;
 constexpr size_t kGigabyte = size_t{1} << 30;
 constexpr size_t kPetabyte = size_t{1} << 50;
@@ -91,6 +93,23 @@ SettingField text(std::string& member) {
   return field(member, "UTF-8 text that is not empty", parse_text, kAnyValue, kPlain);
 }
 
+/// Empty for "none".
+SettingField optional_path(std::string& member) {
+  const auto parse = [](std::string_view text) {
+    return text == "none" ? std::optional<std::string_view>("") : parse_text(text);
+  };
+  return field(member, "a path, or none", parse, kAnyValue,
+               [](const std::string& path) { return path.empty() ? "none" : path; });
+}
+
+SettingField accounts(std::vector<Account>& member) {
+  const auto assign = [&member](std::string_view text) {
+    member = parse_accounts(text);
+    return true;
+  };
+  return {"a list", assign, [&member] { return summarize_accounts(member); }, /*takes_yaml=*/true};
+}
+
 SettingField choice(std::string& member, const std::vector<std::string_view>& choices) {
   const auto is_listed = [choices](std::string_view value) {
     return std::ranges::find(choices, value) != choices.end();
@@ -106,10 +125,12 @@ std::vector<Setting> setting_table(Settings& settings) {
   PartitionBloomSettings& bloom = settings.partition_bloom;
   RuntimeFilterSettings& runtime = settings.runtime_filter;
   StorageSettings& storage = settings.storage;
+  LimitSettings& limits = settings.limits;
   return {
       {"data_dir", text(settings.data_dir), kOnRestart,
        "The folder that holds the catalog and the partitions."},
-      {"listen", text(settings.listen), kOnRestart, "The loopback address of both ports."},
+      {"listen", text(settings.listen), kOnRestart,
+       "The address of both ports. Without users, a loopback one."},
       {"pg_port", integer(settings.pg_port, 0, 65'535), kOnRestart,
        "The port of the PostgreSQL protocol; 0 for any free one."},
       {"http_port", integer(settings.http_port, 0, 65'535), kOnRestart,
@@ -126,6 +147,45 @@ std::vector<Setting> setting_table(Settings& settings) {
        "How long a statement may run; 0 for no limit."},
       {"max_query_memory", bytes(settings.max_query_memory, kMegabyte, kPetabyte), kOnReload,
        "The memory of one statement."},
+      {"idle_in_transaction_session_timeout",
+       duration(settings.idle_in_transaction_session_timeout), kOnReload,
+       "How long a client may be silent with a transaction or a cursor open; 0 for no limit."},
+
+      {"users", accounts(settings.users), kOnReload, "Who may connect, and with which role."},
+      {"tls.cert_file", optional_path(settings.tls.cert_file), kOnReload,
+       "The certificate of both ports, and its chain, in PEM."},
+      {"tls.key_file", optional_path(settings.tls.key_file), kOnReload, "Its private key, in PEM."},
+      {"tls.plain_clients", choice(settings.tls.plain_clients, {"loopback", "all", "none"}),
+       kOnReload, "Who may do without TLS, once there is a certificate."},
+
+      {"max_connections", integer(limits.max_connections, 1, 1'000'000), kOnReload,
+       "How many clients each port serves at a time."},
+      {"max_connections_per_user", integer(limits.max_connections_per_user, 0, 1'000'000),
+       kOnReload, "How many of those one user may have; 0 for no limit."},
+      {"max_running_queries", integer(limits.max_running_queries, 1, 1'000'000), kOnReload,
+       "How many long statements run at a time."},
+      {"max_queued_queries", integer(limits.max_queued_queries, 0, 1'000'000), kOnReload,
+       "How many more may wait for their turn."},
+      {"queue_queries_after", duration(limits.queue_queries_after), kOnReload,
+       "How long a statement runs before it counts as long."},
+      {"login_timeout", duration(limits.login_timeout), kOnReload,
+       "How long a client may take over each step of logging in, or a request's head; 0 for no "
+       "limit."},
+      {"receive_timeout", duration(limits.receive_timeout), kOnReload,
+       "How long it may take to send each 64 kB of a message or a body; 0 for no limit."},
+      {"send_timeout", duration(limits.send_timeout), kOnReload,
+       "How long it may leave an answer unread; 0 for no limit."},
+      {"max_message_bytes", bytes(limits.max_message_bytes, kKilobyte, kGigabyte), kOnReload,
+       "The largest message of the PostgreSQL protocol, and body of /query."},
+      {"max_body_bytes", bytes(limits.max_body_bytes, 0, kPetabyte), kOnReload,
+       "The largest body of any HTTP request, as it is sent; 0 for no limit."},
+
+      {"query_history_size", integer(settings.query_history_size, 0, 1'000'000), kOnReload,
+       "How many statements system.query_history keeps."},
+      {"slow_query_threshold", duration(settings.slow_query_threshold), kOnReload,
+       "A statement that takes this long is logged, without its literals; 0 for none."},
+      {"audit_retention", duration(settings.audit_retention), kOnRestart,
+       "How long system.audit keeps a deletion after its erasure; 0 for ever."},
 
       {"partition_bloom.enabled", boolean(bloom.enabled), kOnReload,
        "Whether new partitions get Bloom filters (format v4) or none (format v3)."},

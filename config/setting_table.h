@@ -17,6 +17,9 @@ struct SettingField {
   std::function<bool(std::string_view)> parse;
   /// In a form that parse reads back.
   std::function<std::string()> format;
+  /// Its text is YAML that may hold secrets. So parse throws its own error, and format gives only a
+  /// summary.
+  bool takes_yaml = false;
 };
 
 /// When a new value takes effect.

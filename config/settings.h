@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "config/user.h"
 #include "core/sketch/runtime_filter_settings.h"
 #include "core/time/retention.h"
 
@@ -36,6 +37,35 @@ struct StorageSettings {
   size_t block_cache_bytes = size_t{512} << 20;
 };
 
+/// An entry of the setting `users`.
+struct Account {
+  User user;
+  // Verifiers, either of which may be empty. They go into no message.
+  std::string password;
+  std::string token;
+};
+
+struct TlsSettings {
+  std::string cert_file;  ///< Empty for no TLS.
+  std::string key_file;
+  /// Who may still do without it: "loopback", "all" or "none".
+  std::string plain_clients = "loopback";
+};
+
+/// Each that is 0 is no limit, but for the queue's.
+struct LimitSettings {
+  size_t max_connections = 1000;  ///< On each port.
+  size_t max_connections_per_user = 0;
+  size_t max_running_queries = 16;
+  size_t max_queued_queries = 256;
+  std::chrono::milliseconds queue_queries_after{100};
+  std::chrono::milliseconds login_timeout = std::chrono::seconds(10);
+  std::chrono::milliseconds receive_timeout = std::chrono::minutes(5);
+  std::chrono::milliseconds send_timeout = std::chrono::minutes(5);
+  size_t max_message_bytes = size_t{64} << 20;
+  size_t max_body_bytes = 0;
+};
+
 /// One line of system.settings.
 struct SettingInForce {
   std::string name;
@@ -59,6 +89,15 @@ struct Settings {
   // What each connection starts with, and may change with SET.
   std::chrono::milliseconds statement_timeout{0};  ///< 0 for none.
   size_t max_query_memory = size_t{4} << 30;
+  std::chrono::milliseconds idle_in_transaction_session_timeout = std::chrono::hours(1);
+
+  std::vector<Account> users;
+  TlsSettings tls;
+  LimitSettings limits;
+
+  size_t query_history_size = 1000;
+  std::chrono::milliseconds slow_query_threshold = std::chrono::seconds(10);  ///< 0 for no log.
+  std::chrono::milliseconds audit_retention{0};                               ///< 0 for ever.
 
   std::optional<Retention> ingest_default_retention;
   std::chrono::milliseconds ingest_idempotency_window = std::chrono::hours(24);

@@ -4,7 +4,7 @@
 # The folder that holds the catalog and the partitions.
 data_dir: ./winnow-data
 
-# The address must be a loopback one. Port 0 is any free port.
+# Without users, the address must be a loopback one. Port 0 is any free port.
 listen: 127.0.0.1
 pg_port: 5477
 http_port: 8477
@@ -24,6 +24,39 @@ drain_timeout: 30s
 # What each connection starts with, and may change with SET. A time-out of 0 is none.
 statement_timeout: 0
 max_query_memory: 4GB
+idle_in_transaction_session_timeout: 1h
+
+# `winnow passwd` and `winnow token` make the verifiers. See docs/security.md.
+users: []
+#  - {name: ada, role: admin, password: "SCRAM-SHA-256$4096:..."}
+#  - {name: shipper, role: ingest, token: "sha256:...", tables: [logs, otel_*]}
+
+tls:
+  # The certificate of both ports with its chain, and its key, in PEM.
+  cert_file: none
+  key_file: none
+  # Who may do without TLS once there is a certificate: loopback, all or none.
+  plain_clients: loopback
+
+# Limits. See docs/limits.md. A time-out or a size of 0 is none.
+max_connections: 1000
+max_connections_per_user: 0
+# A statement that has run for queue_queries_after needs one of these places, or waits for one.
+max_running_queries: 16
+max_queued_queries: 256
+queue_queries_after: 100ms
+login_timeout: 10s
+receive_timeout: 5min
+send_timeout: 5min
+max_message_bytes: 64MB
+max_body_bytes: 0
+
+# How many statements system.query_history keeps.
+query_history_size: 1000
+# A statement that takes this long is logged, without its literals; 0 for none.
+slow_query_threshold: 10s
+# How long system.audit keeps a deletion after its erasure; 0 for ever.
+audit_retention: 0
 
 partition_bloom:
   # Whether new partitions get Bloom filters (format v4) or none (format v3).

@@ -23,6 +23,11 @@ Error&& Error::within(std::string_view context) && {
   return std::move(*this);
 }
 
+Error&& Error::exceeding(std::string_view setting) && {
+  exceeded_setting_ = setting;
+  return std::move(*this);
+}
+
 std::optional<size_t> Error::position_in(std::string_view statement) const {
   if (!offset_) {
     return std::nullopt;

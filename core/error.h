@@ -25,11 +25,14 @@ class Error : public std::exception {
   Error&& with_hint(std::string hint) &&;
   /// Puts "`context`: " before the message.
   Error&& within(std::string_view context) &&;
+  /// Names the setting whose limit is the cause, for the metrics. It must outlive the error.
+  Error&& exceeding(std::string_view setting) &&;
 
   SqlState state() const { return state_; }
   const std::string& message() const { return message_; }
   const std::string& hint() const { return hint_; }
   std::optional<size_t> offset() const { return offset_; }
+  std::string_view exceeded_setting() const { return exceeded_setting_; }
   /// The offset as PostgreSQL reports it: in characters of `statement`, from 1.
   std::optional<size_t> position_in(std::string_view statement) const;
   const char* what() const noexcept override { return message_.c_str(); }
@@ -39,6 +42,7 @@ class Error : public std::exception {
   std::string message_;
   std::string hint_;
   std::optional<size_t> offset_;
+  std::string_view exceeded_setting_;
 };
 
 /// The exception being handled, whatever its type, as an Error. Call it in a catch block.

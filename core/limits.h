@@ -31,6 +31,9 @@ inline constexpr size_t kMaxRepeatedParts = 100'000;
 /// The wire protocol counts parameters in 16 bits.
 inline constexpr size_t kMaxParameters = 65535;
 
+/// A suspended portal or a cursor keeps its plan and a few batches, which are not charged.
+inline constexpr size_t kMaxOpenCursors = 256;
+
 /// PostgreSQL's limits for a table and for a select list.
 inline constexpr size_t kMaxTableColumns = 1600;
 inline constexpr size_t kMaxResultColumns = 1664;

@@ -6,18 +6,33 @@
 
 namespace winnow {
 
-MemoryAccount::MemoryAccount(std::string setting, size_t limit_bytes, MemoryAccount* parent)
-    : setting_(std::move(setting)), limit_bytes_(limit_bytes), parent_(parent) {}
+namespace {
+
+constexpr size_t kLittleBytes = size_t{4} << 20;
+/// One part in this many of a parent's limit is for the children that hold no more than that.
+constexpr size_t kReserveDivisor = 16;
+
+}  // namespace
+
+MemoryAccount::MemoryAccount(std::string_view setting, size_t limit_bytes, MemoryAccount* parent)
+    : setting_(setting), limit_bytes_(limit_bytes), parent_(parent) {}
 
 void MemoryAccount::charge(size_t bytes) {
+  charge_up_to(bytes, limit_bytes_);
+}
+
+void MemoryAccount::charge_up_to(size_t bytes, size_t ceiling_bytes) {
   const size_t used = used_bytes_.fetch_add(bytes, std::memory_order_relaxed) + bytes;
   try {
-    if (used > limit_bytes_) {
-      throw Error(sqlstate::kOutOfMemory, "out of memory: {} bytes are needed, and {} is {}", used,
-                  setting_, limit_bytes_);
+    if (used > ceiling_bytes) {
+      throw Error(sqlstate::kOutOfMemory, "out of memory: {} bytes are needed, and {} is {}{}",
+                  used, setting_, limit_bytes_,
+                  used > limit_bytes_ ? "" : ", the last of which is kept for small statements")
+          .exceeding(setting_);
     }
     if (parent_) {
-      parent_->charge(bytes);
+      const size_t reserve = used > kLittleBytes ? parent_->limit_bytes_ / kReserveDivisor : 0;
+      parent_->charge_up_to(bytes, parent_->limit_bytes_ - reserve);
     }
   } catch (...) {
     used_bytes_.fetch_sub(bytes, std::memory_order_relaxed);

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
-#include <string>
+#include <string_view>
 
 namespace winnow {
 
@@ -12,8 +12,10 @@ namespace winnow {
 /// it is allocated. The few batches in flight on each thread are not.
 class MemoryAccount {
  public:
-  /// `setting` names the limit in errors. `parent` outlives the account.
-  MemoryAccount(std::string setting, size_t limit_bytes, MemoryAccount* parent = nullptr);
+  /// `setting` is a literal that names the limit in errors. `parent` outlives the account, and
+  /// keeps the last part of its limit for the children that hold little, so that look-ups go on
+  /// beside a statement that takes all it can.
+  MemoryAccount(std::string_view setting, size_t limit_bytes, MemoryAccount* parent = nullptr);
 
   /// Throws 53200, and charges nothing, if a limit would be passed.
   void charge(size_t bytes);
@@ -22,7 +24,9 @@ class MemoryAccount {
   size_t used_bytes() const { return used_bytes_.load(std::memory_order_relaxed); }
 
  private:
-  std::string setting_;
+  void charge_up_to(size_t bytes, size_t ceiling_bytes);
+
+  std::string_view setting_;
   size_t limit_bytes_;
   MemoryAccount* parent_;
   std::atomic<size_t> used_bytes_ = 0;

@@ -32,7 +32,9 @@ Selection RowChanger::note_deleted(const Batch& rows) {
         last == deleted_.end() || last->first != id) {
       last = deleted_.try_emplace(id).first;
     }
-    return last->second.add(positions[row]);
+    const bool is_new = last->second.add(positions[row]);
+    deleted_count_ += is_new ? 1 : 0;
+    return is_new;
   });
   if (fresh.size() < rows.row_count && repeats_ == Repeats::kRefuse) {
     throw Error(sqlstate::kCardinalityViolation, "MERGE command cannot affect row a second time")

@@ -26,6 +26,8 @@ class RowChanger {
 
   /// An update counts once.
   uint64_t row_count() const { return row_count_; }
+  /// Those of them that were deleted or updated.
+  uint64_t deleted_count() const { return deleted_count_; }
 
  private:
   /// Returns the rows of the batch that are not repeats.
@@ -36,6 +38,7 @@ class RowChanger {
   Repeats repeats_;
   std::map<PartitionId, RowSet> deleted_;
   uint64_t row_count_ = 0;
+  uint64_t deleted_count_ = 0;
 };
 
 }  // namespace winnow

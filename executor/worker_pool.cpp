@@ -11,6 +11,10 @@
 namespace winnow {
 namespace {
 
+constexpr std::chrono::seconds kIdleLifetime{2};
+/// For each core.
+constexpr size_t kLastingThreads = 2;
+
 /// Unlike hardware_concurrency, it heeds a container's or taskset's choice of cores.
 size_t usable_cores() {
   cpu_set_t cores;
@@ -101,8 +105,11 @@ WorkerPool::~WorkerPool() {
   stopping_ = true;
   lock.unlock();
   for (Worker& worker : workers_) {
-    worker.wake.notify_one();
+    worker.wake->notify_one();
     worker.thread.join();
+  }
+  if (last_retired_.joinable()) {
+    last_retired_.join();
   }
 }
 
@@ -132,14 +139,19 @@ void WorkerPool::assign(std::function<void()> task, std::unique_lock<std::mutex>
   Worker& worker = *idle_.back();
   idle_.pop_back();
   worker.task = std::move(task);
+  const std::shared_ptr<std::condition_variable> wake = worker.wake;
   lock.unlock();
-  worker.wake.notify_one();
+  wake->notify_one();
 }
 
 void WorkerPool::work(Worker& worker) {
   std::unique_lock lock(mutex_);
   while (true) {
-    worker.wake.wait(lock, [&] { return stopping_ || worker.task; });
+    while (!worker.wake->wait_for(lock, kIdleLifetime, [&] { return stopping_ || worker.task; })) {
+      if (workers_.size() > kLastingThreads * parallelism_) {
+        return retire(worker, lock);
+      }
+    }
     if (stopping_) {
       return;
     }
@@ -153,6 +165,16 @@ void WorkerPool::work(Worker& worker) {
     if (busy_count() == 0) {
       all_idle_.notify_all();
     }
+  }
+}
+
+void WorkerPool::retire(Worker& worker, std::unique_lock<std::mutex>& lock) {
+  std::thread earlier = std::exchange(last_retired_, std::move(worker.thread));
+  std::erase(idle_, &worker);
+  workers_.remove_if([gone = &worker](const Worker& each) { return &each == gone; });
+  lock.unlock();
+  if (earlier.joinable()) {
+    earlier.join();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -15,6 +16,7 @@ namespace winnow {
 /// A task may block, on the disk or on another task, and must not wait behind a long scan, so the
 /// pool adds a thread when none is idle. What keeps the processors from being oversubscribed is
 /// that a task gets help with its loops only while fewer tasks than `parallelism` are running.
+/// The threads that a burst has added end once they have been idle for a while.
 class WorkerPool {
  public:
   /// 0 for one a core.
@@ -39,7 +41,8 @@ class WorkerPool {
 
   struct Worker {
     std::function<void()> task;  ///< The next to run, if any.
-    std::condition_variable wake;
+    /// Shared with whoever is about to notify it, since the worker may end before that is done.
+    std::shared_ptr<std::condition_variable> wake = std::make_shared<std::condition_variable>();
     std::thread thread;
   };
 
@@ -48,6 +51,8 @@ class WorkerPool {
   /// Submits `task` only if a processor is free for it.
   bool offer(std::function<void()> task);
   void work(Worker& worker);
+  /// Takes the calling worker out of the pool, and releases `lock`.
+  void retire(Worker& worker, std::unique_lock<std::mutex>& lock);
   size_t busy_count() const { return workers_.size() - idle_.size(); }
 
   const size_t parallelism_;
@@ -56,6 +61,7 @@ class WorkerPool {
   // All guarded by mutex_, as are the workers' tasks.
   std::list<Worker> workers_;
   std::vector<Worker*> idle_;  ///< The last to finish is the next to start: its caches are warm.
+  std::thread last_retired_;   ///< Joined by the next to retire.
   bool stopping_ = false;
 };
 

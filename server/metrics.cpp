@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "core/time/timestamp.h"
+#include "server/access/rights.h"
 #include "server/ingest/table_report.h"
 #include "server/session/engine.h"
 #include "storage/merge/erasure.h"
@@ -255,6 +256,34 @@ Gauge& connection_gauge(Registry& registry, const std::string& protocol) {
   return gauge(registry, "winnow_connections", "Open connections.", {{"protocol", protocol}});
 }
 
+Counter& limit_counter(Registry& registry, std::string_view setting) {
+  return counter(registry, "winnow_limit_exceeded_total",
+                 "Statements, requests and connections that a limit has ended.",
+                 {{"setting", std::string(setting)}});
+}
+
+/// Each starts at 0, so that an alert on its increase sees the first.
+constexpr auto kLimitSettings = std::to_array<std::string_view>(
+    {"max_connections", "max_connections_per_user", "max_queued_queries", "max_query_memory",
+     "max_server_memory", "statement_timeout", "idle_in_transaction_session_timeout",
+     "login_timeout", "receive_timeout", "send_timeout", "max_message_bytes", "max_body_bytes",
+     "merge.max_backlog"});
+
+std::string serialize(const Registry& registry, const User& user) {
+  const auto is_hidden = [&](const prometheus::ClientMetric& series) {
+    return std::ranges::any_of(series.label, [&](const prometheus::ClientMetric::Label& label) {
+      return label.name == "table" && !permits(user, Right::kSee, label.value);
+    });
+  };
+  std::vector<prometheus::MetricFamily> families = registry.Collect();
+  for (prometheus::MetricFamily& family : families) {
+    std::erase_if(family.metric, is_hidden);
+  }
+  std::erase_if(families,
+                [](const prometheus::MetricFamily& family) { return family.metric.empty(); });
+  return prometheus::TextSerializer().Serialize(families);
+}
+
 size_t resident_bytes() {
   size_t total_pages = 0;
   size_t resident_pages = 0;
@@ -282,6 +311,12 @@ struct Metrics::Series {
                 {1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 60});
   Gauge& postgres_connections = connection_gauge(registry, "postgres");
   Gauge& http_connections = connection_gauge(registry, "http");
+  Counter& failed_logins = counter(registry, "winnow_login_failures_total",
+                                   "Clients that were refused for who they are, or are not.");
+  Gauge& running_queries = gauge(registry, "winnow_queries_running",
+                                 "Long statements that count against max_running_queries.");
+  Gauge& queued_queries =
+      gauge(registry, "winnow_queries_queued", "Long statements that wait for their turn.");
   Gauge& charged_memory = gauge(registry, "winnow_memory_charged_bytes",
                                 "Memory that counts against max_server_memory.");
   Gauge& resident_memory =
@@ -291,7 +326,11 @@ struct Metrics::Series {
   std::unordered_map<std::string, TableSeries> tables;
 };
 
-Metrics::Metrics() : series_(std::make_unique<Series>()) {}
+Metrics::Metrics() : series_(std::make_unique<Series>()) {
+  for (const std::string_view setting : kLimitSettings) {
+    limit_counter(series_->registry, setting);
+  }
+}
 
 Metrics::~Metrics() = default;
 
@@ -310,6 +349,14 @@ void Metrics::statement_ended(const Statistics& statistics, const Error* error) 
       table.join_scans.add(filter.funnel);
       table.join_filters.add(filter);
     }
+  }
+}
+
+void Metrics::request_failed(const Error& error) {
+  if (!error.exceeded_setting().empty()) {
+    limit_counter(series_->registry, error.exceeded_setting()).Increment();
+  } else if (error.state().code.starts_with("28")) {
+    series_->failed_logins.Increment();
   }
 }
 
@@ -366,13 +413,15 @@ void Metrics::connection_closed(Protocol protocol) {
   series_->connections(protocol).Decrement();
 }
 
-std::string Metrics::render(Engine& engine) {
+std::string Metrics::render(Engine& engine, const User& user) {
+  const QueryQueue::Load load = engine.queue().load();
+  series_->running_queries.Set(static_cast<double>(load.running));
+  series_->queued_queries.Set(static_cast<double>(load.queued));
   series_->charged_memory.Set(static_cast<double>(engine.memory().used_bytes()));
   series_->resident_memory.Set(static_cast<double>(resident_bytes()));
   Registry gauges;
   add_table_gauges(engine, gauges);
-  const prometheus::TextSerializer serializer;
-  return serializer.Serialize(series_->registry.Collect()) + serializer.Serialize(gauges.Collect());
+  return serialize(series_->registry, user) + serialize(gauges, user);
 }
 
 }  // namespace winnow

@@ -5,14 +5,13 @@
 #include <memory>
 #include <string>
 
+#include "server/session/client.h"
 #include "server/session/observer.h"
 
 namespace winnow {
 
 class Engine;
 struct TableReport;
-
-enum class Protocol : uint8_t { kPostgres, kHttp };
 
 /// The series of /metrics, which docs/metrics.md describes. Thread-safe.
 class Metrics final : public Observer {
@@ -26,6 +25,7 @@ class Metrics final : public Observer {
   void merge_ended(const std::string& table_name, const MergeReport& report) override;
   void upkeep_failed(const std::string& table_name) override;
   void rows_expired(const std::string& table_name, uint64_t rows) override;
+  void request_failed(const Error& error) override;
   void statement_repeated(const std::string& table_name) override;
   void write_refused(const std::string& table_name) override;
 
@@ -33,8 +33,9 @@ class Metrics final : public Observer {
   void connection_opened(Protocol protocol);
   void connection_closed(Protocol protocol);
 
-  /// In Prometheus's text format, with the gauges as the engine has them now.
-  std::string render(Engine& engine);
+  /// In Prometheus's text format, with the gauges as the engine has them now. It leaves out the
+  /// series of tables that the user may not see.
+  std::string render(Engine& engine, const User& user);
 
  private:
   struct Series;

@@ -53,6 +53,28 @@ void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partiti
   }
 }
 
+/// Call it after the changes have been applied, so that no vector is younger than its entry.
+std::vector<AuditEntry> complete_entries(std::vector<AuditEntry> audit, const Snapshot& before) {
+  for (AuditEntry& entry : audit) {
+    entry.at = current_time();
+    if (!entry.row_count) {
+      const std::shared_ptr<const Table> table = before.find(entry.table);
+      entry.row_count = table ? table->live_count() : 0;
+    }
+  }
+  return audit;
+}
+
+std::optional<int64_t> oldest_held_deletion(const PendingRemovals& removals) {
+  std::optional<int64_t> oldest;
+  for (const PendingRemovals::Retired& retired : removals.list()) {
+    if (retired.deleted_at) {
+      oldest = std::min(oldest.value_or(kInfiniteFuture), *retired.deleted_at);
+    }
+  }
+  return oldest;
+}
+
 }  // namespace
 
 std::unique_ptr<Database> Database::open(const Settings& settings) {
@@ -64,7 +86,10 @@ std::unique_ptr<Database> Database::open(const Settings& settings) {
 
 Database::Database(std::unique_ptr<FileStore> files, std::unique_ptr<Catalog> catalog,
                    const Settings& settings)
-    : files_(std::move(files)), store_(*files_, settings), catalog_(std::move(catalog)) {
+    : files_(std::move(files)),
+      store_(*files_, settings),
+      audit_retention_(settings.audit_retention),
+      catalog_(std::move(catalog)) {
   // Orphans are told by their absence from the catalog, which must therefore be sound.
   catalog_->verify();
   load();
@@ -156,7 +181,8 @@ void Database::keep_spare_room() {
   files_->keep_spare_room(bytes);
 }
 
-void Database::commit(std::vector<Change> changes, std::vector<Receipt> receipts) {
+void Database::commit(std::vector<Change> changes, std::vector<Receipt> receipts,
+                      std::vector<AuditEntry> audit) {
   files_->sync(files_added_by(changes));
 
   // Declared before the lock, so that retired files are removed after its release.
@@ -170,6 +196,7 @@ void Database::commit(std::vector<Change> changes, std::vector<Receipt> receipts
   }
   plan = CommitPlan::make(*snapshot_, std::move(changes));
   plan.record.receipts = std::move(receipts);
+  plan.record.audit = complete_entries(std::move(audit), *snapshot_);
   if (plan.only_frees_room()) {
     with_spare_room(*files_, [&] { land(plan); });
   } else {
@@ -270,12 +297,51 @@ void Database::erase_history() {
   const std::lock_guard lock(commit_mutex_);
   resolve_doubt();
   catalog_->erase_history();
+  settle_audit();
   unerased_since_.reset();
+}
+
+void Database::settle_audit() {
+  // First, so that a partition which goes meanwhile leads to another look.
+  held_since_ = oldest_held_deletion(store_.removals);
+
+  OldestDeletions remaining;
+  const auto note = [&](TableId table, std::optional<int64_t> time) {
+    if (time) {
+      int64_t& oldest = remaining.emplace(table, *time).first->second;
+      oldest = std::min(oldest, *time);
+    }
+  };
+  for (const auto& [name, table] : snapshot_->tables) {
+    for (const ListedPartition& listed : table->partitions) {
+      note(table->schema->id, first_deletion(listed, *table->schema));
+    }
+  }
+  for (const PendingRemovals::Retired& retired : store_.removals.list()) {
+    // An orphan that could not be removed may hold the rows of any table.
+    if (retired.table == 0) {
+      return;
+    }
+    note(retired.table, retired.deleted_at);
+  }
+
+  const std::chrono::microseconds retention = audit_retention_;
+  catalog_->settle_audit(
+      remaining, retention.count() > 0 ? current_time() - retention.count() : kInfinitePast);
 }
 
 std::optional<int64_t> Database::unerased_since() {
   const std::lock_guard lock(commit_mutex_);
+  if (held_since_ && oldest_held_deletion(store_.removals) != held_since_) {
+    unerased_since_ = std::min(unerased_since_.value_or(kInfiniteFuture), *held_since_);
+    held_since_.reset();
+  }
   return unerased_since_;
+}
+
+std::vector<AuditEntry> Database::audit() {
+  const std::lock_guard lock(commit_mutex_);
+  return catalog_->load_audit();
 }
 
 }  // namespace winnow

@@ -37,15 +37,19 @@ class Database {
   /// Syncs the new files, commits the catalog and publishes the snapshot, in that order. On an
   /// error nothing has changed, except that 08007 leaves it open whether the commit landed.
   /// Throws 40001 if another commit has brought one of the receipts first.
-  void commit(std::vector<Change> changes, std::vector<Receipt> receipts = {});
+  void commit(std::vector<Change> changes, std::vector<Receipt> receipts = {},
+              std::vector<AuditEntry> audit = {});
   std::optional<Receipt> find_receipt(TableId table, const std::string& key_digest);
 
   /// Keeps the catalog from growing with the number of commits.
   void forget_history();
   /// Leaves in the catalog's files nothing of retired partitions and schemas, such as their times.
+  /// Then it marks in the audit each deletion that has left the disk.
   void erase_history();
   /// When the first of the deletions was made that erase_history has yet to follow, if any.
   std::optional<int64_t> unerased_since();
+
+  std::vector<AuditEntry> audit();
 
  private:
   void load();
@@ -59,16 +63,20 @@ class Database {
   void publish(const CommitPlan& plan);
   /// Finds out what became of the doubtful commit, if there is one, and returns whether it landed.
   bool resolve_doubt();
+  void settle_audit();
 
   std::unique_ptr<FileStore> files_;
   PartitionStore store_;
   TableTurns turns_;
+  const std::chrono::milliseconds audit_retention_;
 
-  std::mutex commit_mutex_;  ///< Guards the next six, and is taken before snapshot_mutex_.
+  std::mutex commit_mutex_;  ///< Guards the next seven, and is taken before snapshot_mutex_.
   std::unique_ptr<Catalog> catalog_;
   VectorFiles vector_files_;
   std::optional<CommitPlan> doubtful_;
   std::optional<int64_t> unerased_since_;
+  /// The oldest deletion that an old snapshot kept on the disk through the last erase_history.
+  std::optional<int64_t> held_since_;
   uint64_t next_id_ = 0;
   uint64_t reserved_ids_end_ = 0;
 

@@ -146,6 +146,14 @@ bool is_intact(const ViewDefinition::Input& input, const Snapshot& snapshot) {
 
 }  // namespace
 
+uint64_t Table::live_count() const {
+  uint64_t count = 0;
+  for (const ListedPartition& listed : partitions) {
+    count += listed.live_count();
+  }
+  return count;
+}
+
 bool Table::stores_everywhere(ColumnId column) const {
   for (const ListedPartition& listed : partitions) {
     if (listed.partition->fault() || !listed.partition->manifest().find_column(column)) {

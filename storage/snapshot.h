@@ -25,6 +25,8 @@ struct Table {
   /// The last column since then to lose its absent value. Rows that lack it can no longer land.
   ColumnId last_required_column = 0;
 
+  uint64_t live_count() const;
+
   /// Whether every partition is known to have the column.
   bool stores_everywhere(ColumnId column) const;
 };

@@ -52,6 +52,8 @@ size_t Transaction::mark() {
 
 void Transaction::roll_back_to(size_t mark) {
   last_mark_ = mark;
+  audit_marks_.erase(std::ranges::upper_bound(audit_marks_, mark), audit_marks_.end());
+  audit_.resize(audit_marks_.size());
   if (mark < changes_.size()) {
     changes_.erase(changes_.begin() + static_cast<ptrdiff_t>(mark), changes_.end());
     replay(base_);
@@ -115,6 +117,11 @@ void Transaction::add_to_list(Change change) {
   changes_.push_back(std::move(change));
 }
 
+void Transaction::add_to_audit(AuditEntry entry) {
+  audit_.push_back(std::move(entry));
+  audit_marks_.push_back(changes_.size());
+}
+
 void Transaction::take_turn(TableId table, const std::function<void()>& check_interruption) {
   turn_.emplace(database_.turns(), table, check_interruption);
 }
@@ -135,22 +142,24 @@ std::shared_ptr<const TableSchema> Transaction::create_table(const TableDefiniti
 void Transaction::commit(const std::function<void()>& check_interruption) {
   const std::set<TableId> tables = contested_tables(changes_);
   if (turn_ && has_changes() && tables.size() == tables.count(turn_->table()) && turn_->resume()) {
-    database_.commit(std::exchange(changes_, {}));
+    database_.commit(std::exchange(changes_, {}), {}, std::exchange(audit_, {}));
   }
   end_turn();
   if (has_changes()) {
-    commit_in_turn(database_, std::exchange(changes_, {}), check_interruption);
+    commit_in_turn(database_, std::exchange(changes_, {}), check_interruption,
+                   std::exchange(audit_, {}));
   }
 }
 
 // Turns are taken in the order of the tables' ids, so that no two can wait for each other.
 void commit_in_turn(Database& database, std::vector<Change> changes,
-                    const std::function<void()>& check_interruption) {
+                    const std::function<void()>& check_interruption,
+                    std::vector<AuditEntry> audit) {
   std::list<TableTurns::Turn> turns;
   for (const TableId table : contested_tables(changes)) {
     turns.emplace_back(database.turns(), table, check_interruption);
   }
-  database.commit(std::move(changes));
+  database.commit(std::move(changes), {}, std::move(audit));
 }
 
 }  // namespace winnow

@@ -30,6 +30,8 @@ class Transaction {
   /// Both throw, and change nothing, where a change does not fit the view.
   void apply(Change change);
   void apply(std::vector<Change> changes);
+  /// For the change that was applied last. It is committed, or undone, with that.
+  void add_to_audit(AuditEntry entry);
   /// Applies the change that makes the table, and returns its schema.
   std::shared_ptr<const TableSchema> create_table(const TableDefinition& definition);
 
@@ -57,6 +59,8 @@ class Transaction {
   std::shared_ptr<const Snapshot> base_;
   std::shared_ptr<const Snapshot> view_;
   std::vector<Change> changes_;
+  std::vector<AuditEntry> audit_;
+  std::vector<size_t> audit_marks_;  ///< How many changes there were at each entry.
   size_t last_mark_ = 0;
   std::optional<TableTurns::Turn> turn_;
 };
@@ -65,6 +69,6 @@ class Transaction {
 /// caller holds no turn.
 void commit_in_turn(
     Database& database, std::vector<Change> changes,
-    const std::function<void()>& check_interruption = [] {});
+    const std::function<void()>& check_interruption = [] {}, std::vector<AuditEntry> audit = {});
 
 }  // namespace winnow

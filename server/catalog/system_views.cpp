@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/types/modifier.h"
+#include "server/catalog/activity_views.h"
 #include "storage/partition/partition.h"
 
 namespace winnow {
@@ -91,10 +92,8 @@ void list_settings(const SystemState& state, RowWriter& rows) {
   }
 }
 
-}  // namespace
-
-const std::vector<View>& system_views() {
-  static const std::vector<View> all = {
+std::vector<View> storage_views() {
+  return {
       {"tables",
        {{"table_name", kText},
         {"partitions", kBigInt},
@@ -147,6 +146,16 @@ const std::vector<View>& system_views() {
        {{"name", kText}, {"value", kText}, {"source", kText}, {"description", kText}},
        list_settings},
   };
+}
+
+}  // namespace
+
+const std::vector<View>& system_views() {
+  static const std::vector<View> all = [] {
+    std::vector<View> views = storage_views();
+    std::ranges::move(own_activity_views(), std::back_inserter(views));
+    return views;
+  }();
   return all;
 }
 

@@ -12,6 +12,7 @@
 #include "core/error.h"
 #include "core/version.h"
 #include "server/cli/load_command.h"
+#include "server/cli/secret_commands.h"
 #include "server/cli/server_error.h"
 #include "server/cli/sql_command.h"
 #include "server/cli/storage_commands.h"
@@ -33,6 +34,9 @@ ServerAddress server_from_environment() {
   if (const char* token = std::getenv("WINNOW_TOKEN")) {
     server.token = token;
   }
+  if (const char* path = std::getenv("WINNOW_CA_FILE")) {
+    server.ca_file = path;
+  }
   return server;
 }
 
@@ -47,6 +51,13 @@ class CommandLine {
     add_load();
     add_inspect();
     add_check();
+    application_
+        .add_subcommand(
+            "passwd", "Make the verifier of a user's password, from the terminal or standard input")
+        ->callback(run_passwd);
+    application_
+        .add_subcommand("token", "Make a token, and on the next line its verifier for the settings")
+        ->callback(run_token);
   }
 
   int run(int argument_count, const char* const* arguments) {
@@ -99,6 +110,10 @@ class CommandLine {
     command->add_option("--url", server_.url, "The server's HTTP address, if not WINNOW_URL")
         ->type_name("URL")
         ->capture_default_str();
+    command
+        ->add_option("--ca-file", server_.ca_file,
+                     "The certificates to trust for https, if not WINNOW_CA_FILE or the system's")
+        ->type_name("FILE");
     return command;
   }
 

@@ -12,6 +12,7 @@
 #include "server/cli/server_error.h"
 #include "server/http/message_parser.h"
 #include "server/http/url.h"
+#include "server/network/tls.h"
 
 namespace winnow {
 namespace {
@@ -20,7 +21,6 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-constexpr SqlState kConnectionFailure{"08006"};
 constexpr int kStatusOk = 200;
 constexpr size_t kReadBytes = size_t{64} << 10;
 /// How much of an answer's end is kept, to find the error in it.
@@ -32,20 +32,27 @@ bool is_visible_ascii(std::string_view text) {
 }
 
 struct Url {
+  bool is_https;
   std::string_view authority;
   std::string_view base_path;  ///< Without a slash at its end.
 
   static Url parse(std::string_view url) {
-    constexpr std::string_view kScheme = "http://";
-    if (!url.starts_with(kScheme) || !is_visible_ascii(url) ||
-        url.find_first_of("?#@") != std::string_view::npos) {
+    const bool is_https = url.starts_with("https://");
+    const std::string_view scheme = is_https ? "https://" : "http://";
+    if (url.find('@') != std::string_view::npos) {
+      throw Error(sqlstate::kInvalidParameterValue,
+                  "the URL must be like http://HOST:PORT, with no name or password")
+          .with_hint("Put a token in WINNOW_TOKEN.");
+    }
+    if (!url.starts_with(scheme) || !is_visible_ascii(url) ||
+        url.find_first_of("?#") != std::string_view::npos) {
       throw Error(sqlstate::kInvalidParameterValue, "the URL must be like http://HOST:PORT, not {}",
                   quote_for_message(url));
     }
-    url.remove_prefix(kScheme.size());
+    url.remove_prefix(scheme.size());
     url = url.substr(0, url.find_last_not_of('/') + 1);
     const std::string_view authority = url.substr(0, url.find('/'));
-    return {authority, url.substr(authority.size())};
+    return {is_https, authority, url.substr(authority.size())};
   }
 };
 
@@ -64,24 +71,62 @@ std::string request_head(const Url& url, std::string_view target, std::string_vi
 }  // namespace
 
 struct HttpPost::Socket {
+  void start_tls(const TlsContext& trust, const std::string& host) {
+    std::string hello;
+    tls.emplace(trust, host).receive("", input, hello);
+    write_raw(hello);
+    while (!tls->is_established()) {
+      if (!read()) {
+        throw Error(sqlstate::kConnectionFailure, "the connection ended during the TLS handshake");
+      }
+    }
+  }
+
   /// Returns false if the connection is broken. The answer may be there to read all the same.
   template <typename... Pieces>
   bool write(const Pieces&... pieces) {
+    if (!tls) {
+      return write_raw(pieces...);
+    }
+    std::string cipher;
+    (tls->send(pieces, cipher), ...);
+    return write_raw(cipher);
+  }
+
+  template <typename... Pieces>
+  bool write_raw(const Pieces&... pieces) {
     error_code error;
     asio::write(stream, std::array{asio::buffer(std::string_view(pieces))...}, error);
     return !error;
   }
 
-  /// Appends what arrives next. Returns false at the end of the connection.
-  bool read(std::string& input) {
+  /// Appends to `input` what arrives next. Returns false at the end of the connection.
+  bool read() {
     std::array<char, kReadBytes> buffer;
     error_code error;
-    input.append(buffer.data(), stream.read_some(asio::buffer(buffer), error));
+    const std::string_view bytes(buffer.data(), stream.read_some(asio::buffer(buffer), error));
+    if (tls) {
+      std::string reply;
+      tls->receive(bytes, input, reply);
+      write_raw(reply);
+    } else {
+      input += bytes;
+    }
     return !error;
+  }
+
+  /// Does not wait. Not all that arrives under TLS is a part of the answer.
+  bool has_input() {
+    if (error_code ignored; input.empty() && stream.available(ignored) > 0) {
+      read();
+    }
+    return !input.empty();
   }
 
   asio::io_context context;
   tcp::socket stream{context};
+  std::optional<TlsStream> tls;
+  std::string input;
 };
 
 HttpPost::HttpPost(const ServerAddress& server, std::string_view target,
@@ -92,12 +137,28 @@ HttpPost::HttpPost(const ServerAddress& server, std::string_view target,
   const auto [host, port] = http::Authority::split(url.authority);
   try {
     tcp::resolver resolver(socket_->context);
-    asio::connect(socket_->stream, resolver.resolve(host, port.empty() ? "80" : port,
+    asio::connect(socket_->stream, resolver.resolve(host,
+                                                    !port.empty()  ? port
+                                                    : url.is_https ? "443"
+                                                                   : "80",
                                                     tcp::resolver::numeric_service));
     socket_->stream.set_option(tcp::no_delay(true));
   } catch (const boost::system::system_error& error) {
-    throw Error(kConnectionFailure, "cannot connect to {}: {}", server.url, error.code().message())
+    throw Error(sqlstate::kConnectionFailure, "cannot connect to {}: {}", server.url,
+                error.code().message())
         .with_hint("Start a server with `winnow serve`, or name another with --url.");
+  }
+  if (url.is_https) {
+    const std::shared_ptr<const TlsContext> trust = TlsContext::for_client(server.ca_file);
+    try {
+      socket_->start_tls(*trust, std::string(host));
+    } catch (Error& error) {
+      throw std::move(error)
+          .within("cannot connect to " + server.url)
+          .with_hint(
+              "The server needs a certificate for that host, from an authority that the system or "
+              "--ca-file lists.");
+    }
   }
   is_cut_short_ = !socket_->write(head);
 }
@@ -107,8 +168,7 @@ HttpPost::~HttpPost() = default;
 bool HttpPost::send(std::string_view prefix, std::string_view bytes) {
   // A chunk of no bytes would end the body.
   if (const size_t size = prefix.size() + bytes.size(); size > 0 && !is_cut_short_) {
-    error_code ignored;
-    is_cut_short_ = socket_->stream.available(ignored) > 0 ||
+    is_cut_short_ = socket_->has_input() ||
                     !socket_->write(fmt::format("{:x}\r\n", size), prefix, bytes, "\r\n");
   }
   return !is_cut_short_;
@@ -120,9 +180,9 @@ void HttpPost::finish(const std::function<void(std::string_view)>& receive) {
   }
 
   http::MessageParser parser(http::MessageParser::Kind::kResponse);
-  std::string input;
+  std::string& input = socket_->input;
   std::string tail;
-  while (!parser.is_done() && socket_->read(input)) {
+  do {
     std::string_view unread = input;
     if (parser.read_head(unread)) {
       for (auto piece = parser.read_body(unread); !piece.empty();
@@ -134,7 +194,7 @@ void HttpPost::finish(const std::function<void(std::string_view)>& receive) {
       }
     }
     input.erase(0, input.size() - unread.size());
-  }
+  } while (!parser.is_done() && socket_->read());
 
   const int status = parser.head().status;
   if (parser.is_done() && status == kStatusOk) {
@@ -147,7 +207,7 @@ void HttpPost::finish(const std::function<void(std::string_view)>& receive) {
     throw Error(sqlstate::kProtocolViolation, "the server answered {}: {}", status,
                 quote_for_message(tail));
   }
-  throw Error(kConnectionFailure, "the connection ended before the server's answer did");
+  throw Error(sqlstate::kConnectionFailure, "the connection ended before the server's answer did");
 }
 
 std::string HttpPost::finish() {

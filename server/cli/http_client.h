@@ -10,7 +10,8 @@ namespace winnow {
 /// Where the client commands find their server.
 struct ServerAddress {
   std::string url = "http://127.0.0.1:8477";
-  std::string token;  ///< Sent as a bearer token unless it is empty.
+  std::string token;    ///< Sent as a bearer token unless it is empty.
+  std::string ca_file;  ///< For https. Empty for the system's certificates.
 };
 
 /// One POST, whose body and answer both stream. Every call blocks, and throws Error if the server

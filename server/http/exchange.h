@@ -6,12 +6,16 @@
 #include "server/http/message_parser.h"
 #include "server/http/response.h"
 #include "server/http/url.h"
+#include "server/session/client.h"
 
 namespace winnow::http {
 
 struct Request {
   const MessageHead& head;
   Target target;
+  // Both mean nothing on a route that needs no login.
+  Client client = {};
+  User user = {};
 
   /// The Content-Type, in lower case and without its parameters.
   std::string media_type() const;

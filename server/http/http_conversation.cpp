@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "core/numeric/number.h"
 #include "core/text.h"
 #include "server/http/routes.h"
-#include "server/log.h"
+#include "server/http/uploads/bulk_exchange.h"
 
 namespace winnow::http {
 namespace {
@@ -32,9 +33,18 @@ Conversation::Next HttpConversation::advance(std::string_view& input, std::strin
   }
 }
 
-void HttpConversation::take_leave(std::string& output) {
+TimeLimit HttpConversation::patience() const {
+  // Between requests it waits as long as within a body, so that a pool's connections stay open.
+  const bool awaits_head = parser_ ? !exchange_ : !has_answered_;
+  return awaits_head ? TimeLimit{limits_.login_timeout, "login_timeout"}
+                     : TimeLimit{limits_.receive_timeout, "receive_timeout"};
+}
+
+void HttpConversation::take_leave(const Error& reason, std::string& output) {
   if (parser_) {
-    fail(Error(sqlstate::kAdminShutdown, "the server is shutting down"), output);
+    fail(reason, output);
+  } else if (!has_answered_ || reason.exceeded_setting() == "send_timeout") {
+    services_.engine.note_failure(reason);
   }
 }
 
@@ -54,20 +64,33 @@ Conversation::Next HttpConversation::proceed(std::string_view& input, std::strin
     }
     require_known_framing(parser_->head());
     writer_.emplace(parser_->head());
-    Routing routing = route(parser_->head(), services_);
+    Routing routing = route(parser_->head(), gate_, services_);
     if (const auto* response = std::get_if<Response>(&routing)) {
       return send(*response, output);
     }
     exchange_ = std::get<std::unique_ptr<Exchange>>(std::move(routing));
+    body_bytes_ = 0;
+    require_body_within_limit(
+        try_parse_integer(parser_->head().field("content-length").value_or("")).value_or(0));
     if (expects_continue(parser_->head()) && !parser_->is_done()) {
       output += "HTTP/1.1 100 Continue\r\n\r\n";
     }
   }
 
   for (auto piece = parser_->read_body(input); !piece.empty(); piece = parser_->read_body(input)) {
+    require_body_within_limit(body_bytes_ += piece.size());
     exchange_->receive(piece);
   }
   return parser_->is_done() ? send(exchange_->respond(), output) : Next::kAwaitInput;
+}
+
+void HttpConversation::require_body_within_limit(uint64_t bytes) const {
+  if (limits_.max_body_bytes > 0 && bytes > limits_.max_body_bytes) {
+    throw Error(sqlstate::kProgramLimitExceeded,
+                "the body is larger than max_body_bytes, which is {} bytes", limits_.max_body_bytes)
+        .with_hint("Nothing was written. Send it in several requests.")
+        .exceeding("max_body_bytes");
+  }
 }
 
 Conversation::Next HttpConversation::send(const Response& piece, std::string& output) {
@@ -80,6 +103,7 @@ Conversation::Next HttpConversation::send(const Response& piece, std::string& ou
   }
 
   const bool keeps_alive = writer_->keeps_alive();
+  has_answered_ = true;
   exchange_.reset();
   writer_.reset();
   parser_.reset();
@@ -87,14 +111,18 @@ Conversation::Next HttpConversation::send(const Response& piece, std::string& ou
 }
 
 Conversation::Next HttpConversation::fail(const Error& error, std::string& output) {
-  log_failure(error);
+  services_.engine.note_failure(error);
   if (!parser_ || (writer_ && writer_->has_begun())) {
     return Next::kClose;
   }
   if (!writer_) {
     writer_.emplace(parser_->head()).close_afterwards();
   }
-  return send(exchange_ ? exchange_->refuse(error) : error_response(error), output);
+  Response refusal = exchange_ ? exchange_->refuse(error) : error_response(error);
+  if (would_drop_batch(parser_->head(), refusal.status)) {
+    refusal.ending = Response::Ending::kBrokenOff;
+  }
+  return send(refusal, output);
 }
 
 }  // namespace winnow::http

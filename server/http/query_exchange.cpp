@@ -4,13 +4,14 @@
 
 #include "core/limits.h"
 #include "server/http/json_parameters.h"
-#include "server/log.h"
 #include "server/network/conversation.h"
 
 namespace winnow::http {
 
 QueryExchange::QueryExchange(const Request& request, const Services& services)
-    : session_(services.engine, services.sessions),
+    : session_(services.engine, request.client),
+      max_message_bytes_(services.engine.settings()->limits.max_message_bytes),
+      body_memory_(services.engine.memory()),
       has_sql_in_url_(request.head.method == "GET"),
       has_json_body_(request.media_type() == kJsonType) {
   for (const auto& [name, value] : request.target.parameters) {
@@ -37,6 +38,13 @@ void QueryExchange::receive(std::string_view piece) {
     throw Error(sqlstate::kProgramLimitExceeded, "the body of a query can have at most {} bytes",
                 limits::kMaxStatementBytes);
   }
+  if (body_.size() + piece.size() > max_message_bytes_) {
+    throw Error(sqlstate::kProgramLimitExceeded,
+                "the body of the query is larger than max_message_bytes, which is {} bytes",
+                max_message_bytes_)
+        .exceeding("max_message_bytes");
+  }
+  body_memory_.grow(piece.size());
   body_ += piece;
 }
 
@@ -134,7 +142,7 @@ Completion QueryExchange::commit() {
 }
 
 Response QueryExchange::fail(const Error& error) {
-  log_failure(error);
+  session_.engine().note_failure(error);
   portal_.reset();
   session_.fail();
   if (!has_begun_) {

@@ -32,7 +32,9 @@ class QueryExchange final : public Exchange {
   Completion commit();
   Response fail(const Error& error);
 
-  RegisteredSession session_;
+  Session session_;
+  size_t max_message_bytes_;
+  MemoryReservation body_memory_;
   bool has_sql_in_url_;
   bool has_json_body_;
   ResultFormat format_ = ResultFormat::kJson;

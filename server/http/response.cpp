@@ -13,12 +13,16 @@ std::string_view reason_phrase(Status status) {
       return "OK";
     case Status::kBadRequest:
       return "Bad Request";
+    case Status::kUnauthorized:
+      return "Unauthorized";
     case Status::kForbidden:
       return "Forbidden";
     case Status::kNotFound:
       return "Not Found";
     case Status::kMethodNotAllowed:
       return "Method Not Allowed";
+    case Status::kRequestTimeout:
+      return "Request Timeout";
     case Status::kContentTooLarge:
       return "Content Too Large";
     case Status::kUnsupportedMediaType:
@@ -39,6 +43,12 @@ std::string_view reason_phrase(Status status) {
 
 Status status_of(SqlState state) {
   const std::string_view code = state.code;
+  if (code.starts_with("28")) {
+    return Status::kUnauthorized;
+  }
+  if (state == sqlstate::kConnectionFailure) {
+    return Status::kRequestTimeout;
+  }
   if (state == sqlstate::kInsufficientPrivilege || state == sqlstate::kReadOnlyTransaction) {
     return Status::kForbidden;
   }
@@ -75,6 +85,9 @@ Response error_response(Status status, const Error& error, std::string_view sql)
   response.status = status;
   if (status == Status::kServiceUnavailable) {
     response.fields.emplace_back("Retry-After", "1");
+  } else if (status == Status::kUnauthorized) {
+    response.fields.emplace_back("WWW-Authenticate", R"(Basic realm="winnow", charset="UTF-8")");
+    response.fields.emplace_back("WWW-Authenticate", R"(Bearer realm="winnow")");
   }
   response.body = "{";
   append_error_member(error, sql, response.body);

@@ -13,9 +13,11 @@ namespace winnow::http {
 enum class Status : uint16_t {
   kOk = 200,
   kBadRequest = 400,
+  kUnauthorized = 401,
   kForbidden = 403,
   kNotFound = 404,
   kMethodNotAllowed = 405,
+  kRequestTimeout = 408,
   kContentTooLarge = 413,
   kUnsupportedMediaType = 415,
   kUnprocessableContent = 422,

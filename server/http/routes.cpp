@@ -4,12 +4,12 @@
 #include <array>
 
 #include "core/text.h"
+#include "server/access/rights.h"
 #include "server/http/query_exchange.h"
 #include "server/http/uploads/bulk_exchange.h"
 #include "server/http/uploads/ingest_exchange.h"
 #include "server/http/uploads/otlp_exchange.h"
 #include "server/http/uploads/upload_exchange.h"
-#include "server/network/loopback.h"
 
 namespace winnow::http {
 namespace {
@@ -53,7 +53,7 @@ Response alive() {
 Routing metrics(const Call& call) {
   Response response;
   response.content_type = "text/plain; version=0.0.4; charset=utf-8";
-  response.body = call.services.metrics.render(call.services.engine);
+  response.body = call.services.metrics.render(call.services.engine, call.request.user);
   return response;
 }
 
@@ -61,7 +61,11 @@ struct Route {
   std::string_view path;
   std::array<std::string_view, 2> methods;
   Routing (*start)(const Call&);
-  bool unpacks_body = false;
+  /// What the user's role must give, on some table. The session or the load then checks each table.
+  /// Absent where no login is needed.
+  std::optional<Right> right;
+
+  bool unpacks_body() const { return right == Right::kInsert; }
 
   /// What stands for the star, which is not empty; or for a path without one, an empty name.
   std::optional<std::string_view> match(std::string_view requested) const {
@@ -78,42 +82,30 @@ struct Route {
 };
 
 constexpr auto kRoutes = std::to_array<Route>({
-    {"/query", {"POST", "GET"}, query},
-    {"/ingest/*", {"POST"}, ingest, true},
-    {"/v1/logs", {"POST"}, telemetry<otlp::Signal::kLogs>, true},
-    {"/v1/traces", {"POST"}, telemetry<otlp::Signal::kTraces>, true},
-    {"/es/_bulk", {"POST", "PUT"}, bulk, true},
-    {"/es/*/_bulk", {"POST", "PUT"}, bulk, true},
-    {"/es", {"GET", "HEAD"}, page<elasticsearch_version>},
-    {"/es/", {"GET", "HEAD"}, page<elasticsearch_version>},
-    {"/es/_cat/health", {"GET", "HEAD"}, page<elasticsearch_health>},
-    {"/es/_cluster/health", {"GET", "HEAD"}, page<elasticsearch_health>},
-    {"/health", {"GET", "HEAD"}, page<alive>},
-    {"/ready", {"GET", "HEAD"}, page<alive>},
-    {"/metrics", {"GET", "HEAD"}, metrics},
+    {"/query", {"POST", "GET"}, query, Right::kSee},
+    {"/ingest/*", {"POST"}, ingest, Right::kInsert},
+    {"/v1/logs", {"POST"}, telemetry<otlp::Signal::kLogs>, Right::kInsert},
+    {"/v1/traces", {"POST"}, telemetry<otlp::Signal::kTraces>, Right::kInsert},
+    {"/es/_bulk", {"POST", "PUT"}, bulk, Right::kInsert},
+    {"/es/*/_bulk", {"POST", "PUT"}, bulk, Right::kInsert},
+    {"/es", {"GET", "HEAD"}, page<elasticsearch_version>, Right::kSee},
+    {"/es/", {"GET", "HEAD"}, page<elasticsearch_version>, Right::kSee},
+    {"/es/_cat/health", {"GET", "HEAD"}, page<elasticsearch_health>, Right::kSee},
+    {"/es/_cluster/health", {"GET", "HEAD"}, page<elasticsearch_health>, Right::kSee},
+    {"/health", {"GET", "HEAD"}, page<alive>, std::nullopt},
+    {"/ready", {"GET", "HEAD"}, page<alive>, std::nullopt},
+    {"/metrics", {"GET", "HEAD"}, metrics, Right::kRead},
 });
 
-/// With no users, all that keeps a web page from the data is this check. A page can make its
-/// visitor's browser post a form here, which shows in Origin; load a URL, which shows in
-/// Sec-Fetch-Site; or point its own name at loopback, which shows in Host.
-void require_local_caller(const MessageHead& head) {
-  const auto refusal = [](std::string_view field, std::string_view value) {
-    return Error(sqlstate::kInsufficientPrivilege, "{} {} is foreign to this server", field,
-                 quote_for_message(value))
-        .with_hint("A server without users answers only programs on its own machine.");
-  };
-
-  const std::string_view host = head.field("host").value_or("localhost");
-  if (!is_loopback(Authority::split(host).host)) {
-    throw refusal("Host", host);
-  }
-  if (const auto origin = head.field("origin");
-      origin && !equals_ignoring_case(*origin, fmt::format("http://{}", host))) {
-    throw refusal("Origin", *origin);
-  }
-  if (const auto site = head.field("sec-fetch-site");
-      site && site != "same-origin" && site != "none") {
-    throw refusal("Sec-Fetch-Site", *site);
+void admit(Request& request, const Route& route, Right right, Gate& gate,
+           const Services& services) {
+  request.client = gate.identify(request.head);
+  request.user = find_user(*services.engine.settings(), request.client.login);
+  require_role(request.user, right,
+               fmt::format("route {}", quote_for_message(request.target.path)));
+  // The metrics are wanted most when the server is full.
+  if (route.start != metrics) {
+    gate.seat(request.client);
   }
 }
 
@@ -129,13 +121,13 @@ Response method_not_allowed(const Route& route, std::string_view method) {
 
 }  // namespace
 
-Routing route(const MessageHead& head, const Services& services) {
-  require_local_caller(head);
-  const Request request{head, Target::parse(head.target)};
+Routing route(const MessageHead& head, Gate& gate, const Services& services) {
+  Request request{head, Target::parse(head.target)};
 
   const auto* found = std::ranges::find_if(kRoutes, [&](const Route& candidate) {
     return candidate.match(request.target.path).has_value();
   });
+  gate.require_no_foreign_page(head, found == kRoutes.end() || found->right);
   if (found == kRoutes.end()) {
     return error_response(
         Status::kNotFound,
@@ -143,11 +135,14 @@ Routing route(const MessageHead& head, const Services& services) {
             .with_hint("The routes are /query, /ingest/TABLE, /es/_bulk, /v1/logs, /v1/traces, "
                        "/health, /ready and /metrics."));
   }
+  if (found->right) {
+    admit(request, *found, *found->right, gate, services);
+  }
   if (std::ranges::find(found->methods, head.method) == found->methods.end()) {
     return method_not_allowed(*found, head.method);
   }
   if (const std::optional<Compression> encoding = content_encoding(head);
-      !encoding || (encoding != Compression::kNone && !found->unpacks_body)) {
+      !encoding || (encoding != Compression::kNone && !found->unpacks_body())) {
     return error_response(
         Status::kUnsupportedMediaType,
         not_supported("Content-Encoding " + quote_for_message(*head.field("content-encoding"))));

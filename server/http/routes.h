@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "server/http/exchange.h"
+#include "server/http/gate.h"
 #include "server/services.h"
 
 namespace winnow::http {
@@ -12,6 +13,6 @@ namespace winnow::http {
 using Routing = std::variant<Response, std::unique_ptr<Exchange>>;
 
 /// Checks who is asking, and finds what they ask for. May throw, as an exchange may.
-Routing route(const MessageHead& head, const Services& services);
+Routing route(const MessageHead& head, Gate& gate, const Services& services);
 
 }  // namespace winnow::http

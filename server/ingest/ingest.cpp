@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/time/timestamp.h"
+#include "server/access/rights.h"
 #include "server/session/engine.h"
 
 namespace winnow {
@@ -77,6 +78,10 @@ class Ingest::Attempt {
                   quote_for_message(table.table_name()), report.rejections.front().reason);
     }
     landings_.push_back(landing);
+    if (ingest_.options_.replace && table.find_target(*database_.snapshot())) {
+      audit_.push_back(
+          {ingest_.options_.user.name, "REPLACE", report.schema->id, report.schema->name});
+    }
     if (std::optional<std::string> key = ingest_.identity_.key_digest(*report.schema)) {
       const std::chrono::microseconds window =
           ingest_.engine_.settings()->ingest_idempotency_window;
@@ -116,7 +121,7 @@ class Ingest::Attempt {
       landing->append_changes(changes);
     }
     if (!changes.empty()) {
-      database_.commit(std::move(changes), std::move(receipts_));
+      database_.commit(std::move(changes), std::move(receipts_), std::move(audit_));
     }
   }
 
@@ -154,6 +159,7 @@ class Ingest::Attempt {
   std::vector<TableReport> reports_;
   std::vector<TableLanding*> landings_;
   std::vector<Receipt> receipts_;
+  std::vector<AuditEntry> audit_;
   IngestOptions rejects_options_;
   std::optional<TableIngest> rejects_;
 };
@@ -162,6 +168,7 @@ Ingest::Ingest(Engine& engine, IngestOptions options)
     : engine_(engine), options_(std::move(options)), identity_(options_), rejects_(engine) {}
 
 TableIngest& Ingest::add_table(std::string name, std::optional<TableDefinition> definition) {
+  require_right(options_.user, options_.replace ? Right::kAdminister : Right::kInsert, name);
   if (name == kRejectsTable) {
     if (options_.read.keeps_bad_rows) {
       throw Error(sqlstate::kInvalidParameterValue, "table {} cannot keep its own bad rows",

@@ -21,7 +21,8 @@ class Ingest {
 
   const IngestOptions& options() const { return options_; }
 
-  /// Once for each table. See TableIngest for `definition`.
+  /// Once for each table. See TableIngest for `definition`. Throws 42501 if the user lacks the
+  /// right.
   TableIngest& add_table(std::string name,
                          std::optional<TableDefinition> definition = std::nullopt);
   /// For a bad row that never reaches a table.

@@ -7,12 +7,14 @@
 #include <string>
 #include <string_view>
 
+#include "config/user.h"
 #include "core/types/type.h"
 #include "server/ingest/formats/read_options.h"
 
 namespace winnow {
 
 struct IngestOptions {
+  User user;  ///< Who must have the right to insert, and for `replace` to administer.
   ReadOptions read;
   /// For the columns that the load makes, in place of those that it would infer.
   std::map<std::string, Type, std::less<>> types;

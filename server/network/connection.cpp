@@ -16,14 +16,23 @@ using Next = Conversation::Next;
 /// How much is read while the conversation is busy with what came before.
 constexpr size_t kInboxBytes = size_t{1} << 20;
 
-/// Gives back the memory that one large message took.
-void shrink_if_empty(std::string& buffer) {
-  if (buffer.empty() && buffer.capacity() > 4 * kInboxBytes) {
-    buffer.shrink_to_fit();
-  }
-}
+/// A client that only shuts its side for writing looks the same as one that has gone. It still gets
+/// an answer that takes less than this.
+constexpr std::chrono::milliseconds kGraceAfterHangUp{300};
 
 }  // namespace
+
+Connection::Connection(Link& link, int socket, const Peer& peer,
+                       std::unique_ptr<Conversation> conversation,
+                       std::chrono::milliseconds send_timeout, WorkerPool& pool)
+    : link_(link),
+      socket_(socket),
+      interruption_(*peer.interruption),
+      send_limit_{send_timeout, "send_timeout"},
+      pool_(pool),
+      conversation_(std::move(conversation)) {
+  set_deadline(conversation_->patience());
+}
 
 bool Connection::receive(std::string_view bytes) {
   std::unique_lock lock(mutex_);
@@ -34,9 +43,18 @@ bool Connection::receive(std::string_view bytes) {
 }
 
 void Connection::end_input() {
+  note_hang_up(Clock::now());
   std::unique_lock lock(mutex_);
   events_.input_ended = true;
   wake(std::move(lock));
+}
+
+void Connection::resume_sending() {
+  {
+    const std::lock_guard lock(mutex_);
+    deadline_.reset();
+  }
+  submit();
 }
 
 void Connection::drain() {
@@ -45,15 +63,32 @@ void Connection::drain() {
   wake(std::move(lock));
 }
 
-void Connection::cut() {
+void Connection::cut(const Error& reason) {
   std::unique_lock lock(mutex_);
-  events_.cut = true;
+  events_.cut = events_.cut.value_or(reason);
   wake(std::move(lock));
+}
+
+void Connection::note_hang_up(Clock::time_point now) {
+  hung_up_at_ = hung_up_at_.value_or(now);
+}
+
+std::optional<Error> Connection::supervise(Clock::time_point now) {
+  if (interruption_.is_shut_down()) {
+    return terminated_by_administrator();
+  }
+  if (hung_up_at_ && now - *hung_up_at_ >= kGraceAfterHangUp) {
+    interruption_.abandon();
+  }
+  const std::lock_guard lock(mutex_);
+  return deadline_ && now >= deadline_->time ? std::optional(deadline_->limit.expired())
+                                             : std::nullopt;
 }
 
 void Connection::wake(std::unique_lock<std::mutex> lock) {
   has_news_ = true;
   if (!std::exchange(is_busy_, true)) {
+    deadline_.reset();
     lock.unlock();
     submit();
   }
@@ -81,10 +116,16 @@ bool Connection::send_output() {
   }
 
   std::unique_lock lock(mutex_);
-  const bool may_wait = failure == EAGAIN && !events_.cut;
+  const std::optional<Error> cut = events_.cut;
+  const bool may_wait = failure == EAGAIN && !cut;
+  if (may_wait) {
+    set_deadline(send_limit_);
+  }
   lock.unlock();
   if (may_wait) {
     link_.await_room();
+  } else if (cut && next_ != Next::kClose) {
+    dismiss(*cut);
   } else {
     finish(/*lingers=*/failure == 0);
   }
@@ -93,13 +134,14 @@ bool Connection::send_output() {
 
 bool Connection::gather_input() {
   std::unique_lock lock(mutex_);
-  const bool is_dismissed = events_.cut || (seen_.draining && next_ == Next::kAwaitRequest);
-  if (is_dismissed || (seen_.input_ended && next_ != Next::kResume)) {
+  if (events_.cut || (seen_.draining && next_ == Next::kAwaitRequest)) {
+    const Error reason = events_.cut.value_or(terminated_by_administrator());
     lock.unlock();
-    if (is_dismissed) {
-      conversation_->take_leave(output_);
-      try_send();
-    }
+    dismiss(reason);
+    return false;
+  }
+  if (seen_.input_ended && next_ != Next::kResume) {
+    lock.unlock();
     finish(/*lingers=*/false);
     return false;
   }
@@ -107,6 +149,7 @@ bool Connection::gather_input() {
     return true;
   }
   if (!std::exchange(has_news_, false)) {
+    set_deadline(conversation_->patience());
     is_busy_ = false;
     return false;
   }
@@ -114,6 +157,7 @@ bool Connection::gather_input() {
   if (inbox_.size() >= kInboxBytes) {
     link_.resume_reading();
   }
+  bytes_while_waiting_ += inbox_.size();
   if (input_.empty()) {
     input_.swap(inbox_);
   } else {
@@ -129,8 +173,7 @@ void Connection::converse() {
   next_ = conversation_->advance(unread, output_);
   consumed_bytes_ = input_.size() - unread.size();
   if (next_ != Next::kResume) {
-    input_.erase(0, std::exchange(consumed_bytes_, 0));
-    shrink_if_empty(input_);
+    drop_consumed(input_, std::exchange(consumed_bytes_, 0));
   }
 }
 
@@ -143,11 +186,28 @@ int Connection::try_send() {
       return errno;
     }
     sent_bytes_ += size;
+    waiting_since_.reset();
   }
-  sent_bytes_ = 0;
-  output_.clear();
-  shrink_if_empty(output_);
+  drop_consumed(output_, std::exchange(sent_bytes_, 0));
   return 0;
+}
+
+void Connection::set_deadline(const TimeLimit& limit) {
+  if (!waiting_since_ || waiting_under_ != limit.setting ||
+      bytes_while_waiting_ >= kOutputPieceBytes) {
+    waiting_since_ = Clock::now();
+    waiting_under_ = limit.setting;
+    bytes_while_waiting_ = 0;
+  }
+  if (limit.time.count() > 0) {
+    deadline_ = {*waiting_since_ + limit.time, limit};
+  }
+}
+
+void Connection::dismiss(const Error& reason) {
+  conversation_->take_leave(reason, output_);
+  try_send();
+  finish(/*lingers=*/false);
 }
 
 void Connection::finish(bool lingers) {

@@ -11,6 +11,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <poll.h>
 #include <spdlog/spdlog.h>
 
 #include "core/error.h"
@@ -29,8 +30,26 @@ using Acceptor = asio::basic_socket_acceptor<tcp, Executor>;
 constexpr size_t kReadBytes = size_t{64} << 10;
 /// How long a client may be silent, after the last answer, before its socket is closed.
 constexpr std::chrono::seconds kLinger{2};
+/// And how long it may go on sending.
+constexpr std::chrono::seconds kLongestLinger{30};
+/// How often all connections are looked over, which is cheaper than a timer for each request.
+constexpr std::chrono::milliseconds kBetweenRounds{100};
 /// The pause after a failed accept, which usually means that descriptors have run out.
 constexpr std::chrono::milliseconds kAcceptRetryDelay{100};
+
+bool has_hung_up(int socket) {
+  pollfd request{socket, POLLRDHUP, 0};
+  return ::poll(&request, 1, 0) > 0;
+}
+
+/// An IPv4 client of a port that takes both families is given its own address.
+std::string address_of(const Socket& socket) {
+  error_code ignored;
+  const asio::ip::address address = socket.remote_endpoint(ignored).address();
+  return address.is_v6() && address.to_v6().is_v4_mapped()
+             ? asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string()
+             : address.to_string();
+}
 
 /// The socket of a Connection. Only the network's thread uses its members; the task's calls are
 /// posted there. They may hold a plain pointer, since nothing is freed before release().
@@ -39,13 +58,15 @@ class TcpConnection final : public Connection::Link,
  public:
   using CloseHandler = std::function<void(const std::shared_ptr<TcpConnection>&)>;
 
-  TcpConnection(Socket socket, std::unique_ptr<Conversation> conversation, WorkerPool& pool,
-                CloseHandler on_close)
+  TcpConnection(Socket socket, std::unique_ptr<Peer> peer, Network::Welcome welcome,
+                WorkerPool& pool, CloseHandler on_close)
       : executor_(socket.get_executor()),
         socket_(std::move(socket)),
         linger_timer_(executor_),
         on_close_(std::move(on_close)),
-        connection_(*this, socket_.native_handle(), std::move(conversation), pool) {}
+        peer_(std::move(peer)),
+        connection_(*this, socket_.native_handle(), *peer_, std::move(welcome.conversation),
+                    welcome.send_timeout, pool) {}
 
   void read() {
     is_reading_ = true;
@@ -56,10 +77,18 @@ class TcpConnection final : public Connection::Link,
 
   void drain() { connection_.drain(); }
 
-  void cut() {
-    is_cut_ = true;
-    connection_.cut();
-    socket_.cancel();
+  void cut() { cut_for(terminated_by_administrator()); }
+
+  void supervise(Connection::Clock::time_point now) {
+    if (is_cut_ || linger_end_ || !socket_.is_open()) {
+      return;
+    }
+    if (!is_reading_ && has_hung_up(socket_.native_handle())) {
+      connection_.note_hang_up(now);
+    }
+    if (const std::optional<Error> reason = connection_.supervise(now)) {
+      cut_for(*reason);
+    }
   }
 
   void resume_reading() override {
@@ -89,15 +118,22 @@ class TcpConnection final : public Connection::Link,
   }
 
  private:
+  void cut_for(const Error& reason) {
+    is_cut_ = true;
+    connection_.cut(reason);
+    error_code ignored;
+    std::ignore = socket_.cancel(ignored);
+  }
+
   void on_read(error_code error, size_t size) {
     is_reading_ = false;
-    if (!is_lingering_) {
+    if (!linger_end_) {
       if (error) {
         connection_.end_input();
       } else if (connection_.receive({read_buffer_.data(), size})) {
         read();
       }
-    } else if (error || is_cut_ || !socket_.is_open()) {
+    } else if (error || is_cut_ || !socket_.is_open() || Connection::Clock::now() >= *linger_end_) {
       close();
     } else {
       await_silence();
@@ -107,7 +143,7 @@ class TcpConnection final : public Connection::Link,
   /// Closing a socket with unread input resets it, and the client may then lose the answer that
   /// tells it why. So what it still sends is read and dropped.
   void linger() {
-    is_lingering_ = true;
+    linger_end_ = Connection::Clock::now() + kLongestLinger;
     error_code error;
     if (socket_.shutdown(Socket::shutdown_send, error)) {
       close();
@@ -129,6 +165,9 @@ class TcpConnection final : public Connection::Link,
   }
 
   void close() {
+    if (!socket_.is_open()) {
+      return;
+    }
     error_code ignored;
     std::ignore = socket_.close(ignored);
     linger_timer_.cancel();
@@ -139,9 +178,10 @@ class TcpConnection final : public Connection::Link,
   Socket socket_;
   asio::steady_timer linger_timer_;
   CloseHandler on_close_;
+  std::unique_ptr<Peer> peer_;
   Connection connection_;
   bool is_reading_ = false;
-  bool is_lingering_ = false;
+  std::optional<Connection::Clock::time_point> linger_end_;  ///< Once it lingers.
   bool is_cut_ = false;
   std::array<char, kReadBytes> read_buffer_;
 };
@@ -178,6 +218,7 @@ class Network::Loop {
   }
 
   void start() {
+    make_round();
     // An exception here leaves connections in no known state, so it ends the process.
     // NOLINTNEXTLINE(bugprone-exception-escape): for that reason.
     finished_ = std::async(std::launch::async, [this]() noexcept { context_.run(); });
@@ -193,7 +234,21 @@ class Network::Loop {
     Acceptor acceptor;
     asio::steady_timer retry_timer;
     ConversationFactory factory;
+    size_t open_count = 0;
   };
+
+  void make_round() {
+    const auto now = Connection::Clock::now();
+    for (const auto& connection : connections_) {
+      connection->supervise(now);
+    }
+    round_timer_.expires_after(kBetweenRounds);
+    round_timer_.async_wait([this](error_code /*error*/) {
+      if (work_.owns_work()) {
+        make_round();
+      }
+    });
+  }
 
   void accept(Listener& listener) {
     listener.acceptor.async_accept([this, &listener](error_code error, Socket socket) {
@@ -206,23 +261,31 @@ class Network::Loop {
         listener.retry_timer.async_wait([this, &listener](error_code) { accept(listener); });
         return;
       }
-      adopt(std::move(socket), listener.factory());
+      adopt(std::move(socket), listener);
       accept(listener);
     });
   }
 
-  void adopt(Socket socket, std::unique_ptr<Conversation> conversation) {
+  void adopt(Socket socket, Listener& listener) {
+    auto peer = std::make_unique<Peer>(Peer{address_of(socket)});
+    Welcome welcome = listener.factory(*peer, listener.open_count);
+    if (!welcome.conversation) {
+      return;
+    }
+
     // These fail only on a socket that is broken already, which the first read will find.
     error_code ignored;
     std::ignore = socket.set_option(tcp::no_delay(true), ignored);
     std::ignore = socket.set_option(Socket::keep_alive(true), ignored);
 
-    const auto forget = [this](const std::shared_ptr<TcpConnection>& closed) {
+    const auto forget = [this, &listener](const std::shared_ptr<TcpConnection>& closed) {
+      --listener.open_count;
       connections_.erase(closed);
       end_if_stopped();
     };
-    const auto connection =
-        std::make_shared<TcpConnection>(std::move(socket), std::move(conversation), pool_, forget);
+    const auto connection = std::make_shared<TcpConnection>(std::move(socket), std::move(peer),
+                                                            std::move(welcome), pool_, forget);
+    ++listener.open_count;
     connections_.insert(connection);
     connection->read();
   }
@@ -243,6 +306,7 @@ class Network::Loop {
   void end_if_stopped() {
     if (is_stopping_ && connections_.empty()) {
       work_.reset();
+      round_timer_.cancel();
     }
   }
 
@@ -250,6 +314,7 @@ class Network::Loop {
   asio::io_context context_{1};
   /// Keeps the loop alive while the only work is a task's.
   asio::executor_work_guard<Executor> work_{context_.get_executor()};
+  asio::steady_timer round_timer_{context_};
   std::list<Listener> listeners_;
   std::unordered_set<std::shared_ptr<TcpConnection>> connections_;
   bool is_stopping_ = false;

@@ -8,6 +8,7 @@
 
 #include "executor/worker_pool.h"
 #include "server/network/conversation.h"
+#include "server/network/peer.h"
 
 namespace winnow {
 
@@ -15,7 +16,13 @@ namespace winnow {
 /// reads and waits; the conversations run on the pool. For use by the thread that made it.
 class Network {
  public:
-  using ConversationFactory = std::function<std::unique_ptr<Conversation>()>;
+  /// What becomes of a new connection. Without a conversation it is closed at once.
+  struct Welcome {
+    std::unique_ptr<Conversation> conversation;
+    std::chrono::milliseconds send_timeout{0};
+  };
+  /// Called on the network's thread, with the number of sockets that the port has open already.
+  using ConversationFactory = std::function<Welcome(Peer& peer, size_t open_count)>;
 
   /// `pool` outlives the network.
   explicit Network(WorkerPool& pool);

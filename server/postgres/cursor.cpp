@@ -1,5 +1,7 @@
 #include "server/postgres/cursor.h"
 
+#include <utility>
+
 #include "server/network/conversation.h"
 #include "server/postgres/message.h"
 
@@ -15,6 +17,9 @@ void Cursor::start_run(uint64_t row_limit) {
   }
   row_limit_ = portal_->columns() ? row_limit : 0;
   rows_in_run_ = 0;
+  if (std::exchange(has_run_, true)) {
+    portal_->resume();
+  }
 }
 
 Cursor::Stop Cursor::run(const TimeZone& zone, std::string& out) {

@@ -45,6 +45,7 @@ class Cursor {
   size_t next_row_ = 0;
   uint64_t row_limit_ = 0;
   uint64_t rows_in_run_ = 0;
+  bool has_run_ = false;
   bool has_ended_ = false;
 };
 

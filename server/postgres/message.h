@@ -26,6 +26,7 @@ inline constexpr char kFunctionCall = 'F';
 inline constexpr char kCopyData = 'd';
 inline constexpr char kCopyDone = 'c';
 inline constexpr char kCopyFail = 'f';
+inline constexpr char kPassword = 'p';
 inline constexpr char kTerminate = 'X';
 
 template <std::integral T>

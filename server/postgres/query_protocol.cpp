@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/log.h"
+#include "core/limits.h"
 
 namespace winnow::postgres {
 namespace {
@@ -13,6 +13,12 @@ constexpr char kTypes[] = {kQuery, kParse, kBind,         kDescribe, kExecute,  
 
 bool is_part_of_copy(char type) {
   return type == kCopyData || type == kCopyDone || type == kCopyFail;
+}
+
+bool ends_connection(const Error& error) {
+  return error.state() == sqlstate::kAdminShutdown ||
+         error.state() == sqlstate::kConnectionFailure ||
+         error.state() == sqlstate::kInvalidAuthorization;
 }
 
 /// What a Describe or Close message is about.
@@ -174,7 +180,10 @@ void QueryProtocol::bind(MessageReader& reader, std::string& out) {
   const std::shared_ptr<const NamedStatement> statement = statements_.find(reader.string());
   if (name.empty()) {
     portals_.erase("");
-  } else if (portals_.contains(name)) {
+  } else if (portals_.size() >= limits::kMaxOpenCursors) {
+    throw Error(sqlstate::kProgramLimitExceeded, "a session can have at most {} open portals",
+                limits::kMaxOpenCursors);
+  } else if (portals_.contains(name) || session_.cursors().find(name)) {
     throw Error(sqlstate::kDuplicateCursor, "portal {} already exists", quote_for_message(name));
   }
   current_sql_ = statement->sql;
@@ -186,6 +195,8 @@ void QueryProtocol::describe(MessageReader& reader, std::string& out) {
   const Target target = read_target(reader);
   if (target.is_statement) {
     describe_statement(*statements_.find(target.name), out);
+  } else if (const SqlCursor* declared = session_.cursors().find(target.name)) {
+    write_row_description(declared->columns(), {}, out);
   } else if (const OpenPortal& portal = find_portal(target.name); portal.cursor) {
     portal.cursor->describe(out);
   } else {
@@ -197,6 +208,9 @@ void QueryProtocol::execute(MessageReader& reader, std::string& out) {
   const std::string_view name = reader.string();
   const auto row_limit = reader.integer<int32_t>();
   reader.finish();
+  if (session_.cursors().find(name)) {
+    throw not_supported("an Execute message for a cursor").with_hint("Use FETCH.");
+  }
   if (OpenPortal& portal = find_portal(name); portal.cursor) {
     current_sql_ = portal.sql;
     start(*portal.cursor, std::max(row_limit, 0));
@@ -211,6 +225,7 @@ void QueryProtocol::close(MessageReader& reader, std::string& out) {
     statements_.remove(target.name);
   } else {
     portals_.erase(std::string(target.name));
+    session_.cursors().close(target.name);
   }
   write_signal(Signal::kCloseComplete, out);
 }
@@ -218,7 +233,8 @@ void QueryProtocol::close(MessageReader& reader, std::string& out) {
 void QueryProtocol::start_next_of_script(std::string& out) {
   std::unique_ptr<Portal> portal = session_.bind(script_->statements[script_->started++], {});
   const bool returns_rows = portal->columns().has_value();
-  Cursor& cursor = portals_[""].cursor.emplace(std::move(portal), Formats());
+  Formats formats = portal->is_binary() ? Formats{{Format::kBinary}} : Formats();
+  Cursor& cursor = portals_[""].cursor.emplace(std::move(portal), std::move(formats));
   if (returns_rows) {
     cursor.describe(out);
   }
@@ -276,11 +292,11 @@ void QueryProtocol::report(const Error& error, std::string& out) {
   script_.reset();
   portals_.clear();
   session_.fail();
-  if (error.state() == sqlstate::kAdminShutdown) {
+  if (ends_connection(error)) {
     throw Error(error);
   }
 
-  log_failure(error);
+  session_.engine().note_failure(error);
   write_notices(out);
   write_error(error, current_sql_ ? *current_sql_ : std::string_view(), out);
   if (owes_ready_) {

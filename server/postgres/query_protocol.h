@@ -37,6 +37,7 @@ class QueryProtocol {
   /// Returns whether `out` must be sent before the next call.
   bool resume(std::string& out);
 
+  bool awaits_copy_data() const { return awaits_copy_data_; }
   /// Whether nothing has come since the last ReadyForQuery.
   bool is_ready() const { return is_ready_; }
   /// ParameterStatus for each setting that has changed, then ReadyForQuery.

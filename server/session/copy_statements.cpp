@@ -101,8 +101,8 @@ void StatementRunner::prepare_copy_to(const ast::Copy& copy, BindContext& contex
   if (copy.query) {
     prepare(*copy.query, context);
     std::vector<Variable> columns;
-    for (const auto& [name, type] : *columns_) {
-      columns.push_back(context.make_variable(type, name));
+    for (const ResultColumn& column : *columns_) {
+      columns.push_back(context.make_variable(column.type, column.name));
     }
     copy_layout_ = copy::read_options(copy, columns, nullptr);
   } else {

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "executor/table_writer.h"
+#include "server/log.h"
 #include "storage/merge/merge_service.h"
 
 namespace winnow {
@@ -43,6 +44,13 @@ void Engine::replace_settings(const Settings& settings) {
   settings_ = std::move(replacement);
 }
 
+void Engine::note_failure(const Error& error) const {
+  log_failure(error);
+  if (observer_) {
+    observer_->request_failed(error);
+  }
+}
+
 size_t Engine::merge_backlog(TableId table) const {
   const std::shared_ptr<const Table> found = database_->snapshot()->find(table);
   return found ? merge_service_->backlog(*found) : 0;
@@ -63,7 +71,8 @@ std::unique_ptr<TableWriter> Engine::make_writer(const std::shared_ptr<const Tab
                 "merges are behind: {} partitions of table {} await them, which is more than "
                 "merge.max_backlog",
                 backlog, quote_for_message(schema->name))
-        .with_hint("Nothing was written. Try again shortly, and send rows in larger batches.");
+        .with_hint("Nothing was written. Try again shortly, and send rows in larger batches.")
+        .exceeding("merge.max_backlog");
   }
   return open_writer(schema, memory);
 }

@@ -7,7 +7,10 @@
 #include "core/memory.h"
 #include "executor/shared_commits.h"
 #include "executor/worker_pool.h"
+#include "server/session/activity.h"
+#include "server/session/history.h"
 #include "server/session/observer.h"
+#include "server/session/query_queue.h"
 #include "server/session/readers.h"
 #include "storage/database.h"
 
@@ -43,9 +46,15 @@ class Engine {
   /// How many of the table's partitions await merging.
   size_t merge_backlog(TableId table) const;
 
+  /// Logs and counts an error that a client is being sent.
+  void note_failure(const Error& error) const;
+
   Database& database() { return *database_; }
   Merger& merger() { return *merger_; }
   Readers& readers() { return readers_; }
+  Activity& activity() { return activity_; }
+  History& history() { return history_; }
+  QueryQueue& queue() { return queue_; }
   WorkerPool& pool() { return pool_; }
   MemoryAccount& memory() { return memory_; }
   Observer* observer() const { return observer_; }
@@ -61,6 +70,9 @@ class Engine {
   MemoryAccount memory_;
   std::unique_ptr<Database> database_;
   Readers readers_;
+  Activity activity_;
+  History history_;
+  QueryQueue queue_;
   SharedCommits shared_commits_;
   std::unique_ptr<Merger> merger_;
   // Last, so that their threads end before what they use.

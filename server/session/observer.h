@@ -14,6 +14,8 @@ class Observer : public MergeObserver {
   /// A statement has ended, or was dropped part way. `error` is null unless it failed. The call
   /// comes before the client has the end of its answer.
   virtual void statement_ended(const Statistics& statistics, const Error* error) = 0;
+  /// A client is being told of an error, or cut off for it.
+  virtual void request_failed(const Error& error) = 0;
   /// A statement has lost a race for its rows, and runs again.
   virtual void statement_repeated(const std::string& table_name) = 0;
   /// A writer was turned away because merges are behind.

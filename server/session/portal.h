@@ -38,6 +38,12 @@ class Portal {
   /// statement without columns gives an empty batch, so that its notices can be sent while it
   /// waits.
   virtual std::optional<Batch> fetch() = 0;
+  /// For a client that comes back for more rows, after which statement_timeout counts anew.
+  virtual void resume() = 0;
+
+  /// Whether a simple query sends its rows in binary, as a BINARY cursor asks.
+  virtual bool is_binary() const = 0;
+
   /// Once fetch has returned nothing.
   virtual const Completion& completion() const = 0;
 

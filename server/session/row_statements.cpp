@@ -39,7 +39,7 @@ class StatementRunner::RowChangeRun {
     }
     Transaction& transaction = runner_.transaction_in_turn(table);
     try {
-      transaction.apply(std::move(changes));
+      apply(std::move(changes), transaction);
     } catch (const Error& error) {
       if (error.state() != sqlstate::kSerializationFailure || !may_run_again) {
         throw;
@@ -64,7 +64,14 @@ class StatementRunner::RowChangeRun {
     BindContext context = runner_.make_context(transaction.view());
     context.parameter_values = parameters_;
     bind(context);
-    transaction.apply(find_changes());
+    apply(find_changes(), transaction);
+  }
+
+  void apply(std::vector<Change> changes, Transaction& transaction) const {
+    transaction.apply(std::move(changes));
+    if (deleted_count_ > 0) {
+      runner_.add_to_audit(transaction, change_.command, *table_->schema, deleted_count_);
+    }
   }
 
   std::vector<Change> find_changes() {
@@ -72,10 +79,11 @@ class StatementRunner::RowChangeRun {
     RowChanger changer(
         table_, adds_rows_ ? engine.make_writer(table_->schema, runner_.memory_) : nullptr,
         change_.is_merge() ? RowChanger::Repeats::kRefuse : RowChanger::Repeats::kSkip);
-    while (const std::optional<Batch> batch = runner_.execution_->next()) {
+    while (const std::optional<Batch> batch = runner_.next_rows()) {
       changer.append(*batch);
     }
     row_count_ = changer.row_count();
+    deleted_count_ = changer.deleted_count();
     return changer.finish();
   }
 
@@ -85,6 +93,7 @@ class StatementRunner::RowChangeRun {
   std::shared_ptr<const Table> table_;
   bool adds_rows_ = false;
   uint64_t row_count_ = 0;
+  uint64_t deleted_count_ = 0;
 };
 
 void StatementRunner::prepare(const ast::Insert& insert, BindContext& context) {
@@ -113,6 +122,7 @@ void StatementRunner::prepare(const ast::Truncate& truncate, BindContext& /*cont
     for (const ast::QualifiedName& name : truncate.names) {
       const std::shared_ptr<const Table> table = resolve_base_table(name, *transaction.view());
       transaction.apply(change::ClearTable{table->schema->id, table});
+      add_to_audit(transaction, "TRUNCATE", *table->schema, table->live_count());
     }
   });
 }
@@ -127,7 +137,7 @@ Transaction& StatementRunner::transaction_in_turn(TableId table) {
 std::unique_ptr<TableWriter> StatementRunner::write_rows(
     const std::shared_ptr<const TableSchema>& table) {
   std::unique_ptr<TableWriter> writer = session_.engine_.make_writer(table, memory_);
-  while (const std::optional<Batch> batch = execution_->next()) {
+  while (const std::optional<Batch> batch = next_rows()) {
     writer->append(*batch);
   }
   return writer;

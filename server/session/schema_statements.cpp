@@ -6,6 +6,7 @@
 #include "executor/table_writer.h"
 #include "planner/binder/binder.h"
 #include "planner/binder/names.h"
+#include "server/access/rights.h"
 #include "server/session/statement_runner.h"
 
 namespace winnow {
@@ -99,6 +100,10 @@ void StatementRunner::prepare(const ast::AlterTable& alter, BindContext& /*conte
       transaction.apply(change::ClearTable{after->id, table, /*must_leave_empty=*/true});
     }
     transaction.apply(change::AlterTable{after->id, table->schema, after});
+    const auto is_gone = [&](const ColumnSchema& column) { return !after->position_of(column.id); };
+    if (std::ranges::any_of(table->schema->columns, is_gone)) {
+      add_to_audit(transaction, "DROP COLUMN", *after, table->live_count());
+    }
     if (bound.rows) {
       adopt_plan(*std::move(bound.rows), context);
       transaction.apply(write_rows(after)->finish());
@@ -125,6 +130,9 @@ void StatementRunner::prepare(const ast::Drop& drop, BindContext& /*context*/) {
       } else if (std::ranges::count(dropped, table->schema) == 0) {
         dropped.push_back(table->schema);
         transaction.apply(change::DropTable{table->schema->id});
+        if (!drop.is_view) {
+          add_to_audit(transaction, "DROP TABLE", *table->schema, table->live_count());
+        }
       }
     }
 
@@ -154,12 +162,13 @@ void StatementRunner::note_skipped(const Error& error) {
   // PostgreSQL gives the error's code for what exists, and none for what does not.
   const bool exists =
       error.state() == sqlstate::kDuplicateTable || error.state() == sqlstate::kDuplicateColumn;
-  session_.notices_.push_back(
+  session_.notify(
       {"NOTICE", exists ? error.state() : sqlstate::kSuccess, error.message() + ", skipping"});
 }
 
 void StatementRunner::drop_dependent(const TableSchema& view, Transaction& transaction) {
-  session_.notices_.push_back({"NOTICE", sqlstate::kSuccess, "drop cascades to view " + view.name});
+  require_right(user_, Right::kAdminister, view.name);
+  session_.notify({"NOTICE", sqlstate::kSuccess, "drop cascades to view " + view.name});
   transaction.apply(change::DropTable{view.id});
 }
 

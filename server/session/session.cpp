@@ -1,23 +1,28 @@
 #include "server/session/session.h"
 
+#include <algorithm>
+
+#include "core/text.h"
+#include "core/time/timestamp.h"
 #include "parser/parser.h"
 #include "server/session/statement_runner.h"
 
 namespace winnow {
 namespace {
 
-/// Counts a statement that fails before it has a portal to report it.
-template <typename Step>
-auto reporting_errors(Observer* observer, Step step) {
-  try {
-    return step();
-  } catch (...) {
-    const Error error = current_error();
-    if (observer) {
-      observer->statement_ended({}, &error);
-    }
-    throw Error(error);
-  }
+/// A function may raise one for each row.
+constexpr size_t kMostNotices = 1000;
+
+/// The statements of one text, with the memory that their trees take.
+struct ParsedText {
+  MemoryReservation memory;
+  std::vector<ast::Statement> statements = {};
+};
+
+size_t estimate_syntax_bytes(std::string_view sql, size_t parser_bytes) {
+  constexpr size_t kLeastBytes = 1024;
+  constexpr size_t kFactor = 4;
+  return kLeastBytes + std::max(kFactor * sql.size(), parser_bytes / kFactor);
 }
 
 }  // namespace
@@ -45,13 +50,42 @@ std::shared_ptr<const NamedStatement> NamedStatements::find(std::string_view nam
   return found->second;
 }
 
-Session::Session(Engine& engine) : engine_(engine), block_(engine) {}
+Session::Session(Engine& engine, Client client)
+    : engine_(engine),
+      client_(std::move(client)),
+      listed_(engine.activity(), client_),
+      syntax_memory_("max_server_memory", SIZE_MAX, &engine.memory()),
+      block_(engine) {
+  settings().identify(find_user(*engine.settings(), client_.login));
+}
+
+template <typename Step>
+auto Session::reporting_errors(std::string_view outline, Step step) {
+  try {
+    return step();
+  } catch (...) {
+    const Error error = current_error();
+    // A column that does not exist is often a value in the wrong quotes.
+    const bool may_hold_value =
+        error.state() == sqlstate::kUndefinedColumn && outline.find('"') != std::string_view::npos;
+    note_ended(may_hold_value ? "" : outline, current_time(), {}, &error, *engine_.settings());
+    throw Error(error);
+  }
+}
 
 std::vector<PreparedStatement> Session::prepare(std::string_view sql) {
-  return reporting_errors(engine_.observer(), [&] {
+  return reporting_errors("", [&] {
+    const StatementWatch watch(interruption(), settings().values().statement_timeout);
+    const auto parsed = std::make_shared<ParsedText>(ParsedText{MemoryReservation(syntax_memory_)});
+    parsed->statements = parse_sql(sql, [&](size_t bytes) {
+      watch.check();
+      parsed->memory.resize(bytes);
+    });
+    parsed->memory.resize(estimate_syntax_bytes(sql, parsed->memory.bytes()));
+
     std::vector<PreparedStatement> prepared;
-    for (ast::Statement& statement : parse_sql(sql)) {
-      prepared.push_back(std::make_shared<ast::Statement>(std::move(statement)));
+    for (const ast::Statement& statement : parsed->statements) {
+      prepared.emplace_back(parsed, &statement);
     }
     return prepared;
   });
@@ -59,7 +93,7 @@ std::vector<PreparedStatement> Session::prepare(std::string_view sql) {
 
 Description Session::describe(const PreparedStatement& statement,
                               std::span<const Type> declared_types) {
-  return reporting_errors(engine_.observer(), [&] {
+  return reporting_errors(statement->outline, [&] {
     const StatementRunner runner(*this, statement, declared_types, std::nullopt);
     return Description{runner.parameter_types(), runner.columns()};
   });
@@ -67,26 +101,84 @@ Description Session::describe(const PreparedStatement& statement,
 
 std::unique_ptr<Portal> Session::bind(const PreparedStatement& statement,
                                       std::vector<Value> parameters) {
-  return reporting_errors(engine_.observer(), [&] {
+  return reporting_errors(statement->outline, [&] {
     return std::make_unique<StatementRunner>(*this, statement, std::span<const Type>(), parameters);
   });
 }
 
 void Session::sync() {
   if (block_.status() == TransactionStatus::kIdle) {
-    block_.commit({interruption_, settings().values().statement_timeout});
+    commit({interruption(), settings().values().statement_timeout});
   }
   let_go();
+  publish_state();
+}
+
+void Session::commit(const StatementWatch& watch) {
+  block_.commit(watch);
+  cursors_.commit();
 }
 
 void Session::fail() {
   block_.fail();
+  close_undone_cursors();
   let_go();
+  publish_state();
+}
+
+void Session::change_setting(std::string_view name, std::optional<std::string_view> value,
+                             bool is_local) {
+  if (!SessionSettings::exists(name) && find_setting(name)) {
+    throw Error(sqlstate::kCannotChangeRuntimeParameter,
+                "parameter {} belongs to the server, and SET cannot change it",
+                quote_for_message(name))
+        .with_hint("Give it in the settings file, in the environment, or with --set.");
+  }
+  block_.change_settings(
+      is_local, [&](SessionSettings& own) { value ? own.set(name, *value) : own.reset(name); });
+}
+
+std::optional<SettingInForce> Session::find_setting(std::string_view name) const {
+  for (SettingInForce& setting : list_settings()) {
+    if (equals_ignoring_case(setting.name, name)) {
+      return std::move(setting);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<SettingInForce> Session::list_settings() const {
+  return settings_in_force(*engine_.settings(), block_.settings());
+}
+
+void Session::notify(Notice notice) {
+  const std::string& least = settings().values().client_min_messages;
+  if (least != "error" && (least != "warning" || notice.severity == "WARNING") &&
+      notices_.size() < kMostNotices) {
+    notices_.push_back(std::move(notice));
+  }
+}
+
+void Session::note_ended(std::string_view outline, int64_t started_at, const Completion& completion,
+                         const Error* error, const Settings& server) {
+  const Statistics& statistics = completion.statistics;
+  engine_.history().add({key().id, client_.login.user_name, settings().values().application_name,
+                         std::string(outline), started_at, statistics.elapsed_ms,
+                         error ? std::nullopt : completion.rows,
+                         error ? std::optional(error->state()) : std::nullopt, statistics.total()},
+                        server);
+  if (Observer* observer = engine_.observer()) {
+    observer->statement_ended(statistics, error);
+  }
+}
+
+void Session::publish_state() {
+  listed_.update(settings().values().application_name, block_.status(), block_.block_start_time());
 }
 
 Reader Session::as_reader(uint64_t commit_number, std::optional<std::vector<TableId>> tables) {
   const SessionSettings::Values& values = settings().values();
-  return {id_, values.session_authorization, values.application_name, commit_number,
+  return {key().id, values.session_authorization, values.application_name, commit_number,
           std::move(tables)};
 }
 

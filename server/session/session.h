@@ -14,6 +14,7 @@
 #include "server/session/engine.h"
 #include "server/session/portal.h"
 #include "server/session/session_settings.h"
+#include "server/session/sql_cursor.h"
 #include "server/session/transaction_block.h"
 
 namespace winnow {
@@ -22,7 +23,8 @@ namespace ast {
 struct Statement;
 }
 
-/// A parsed statement. Offsets in its errors refer to the whole text that it was prepared from.
+/// A parsed statement. Offsets in its errors refer to the whole text that it was prepared from. It
+/// must not outlive its session.
 using PreparedStatement = std::shared_ptr<const ast::Statement>;
 
 struct Description {
@@ -50,6 +52,7 @@ class NamedStatements {
   /// Throws 26000 if there is none.
   std::shared_ptr<const NamedStatement> find(std::string_view name) const;
   void remove(std::string_view name) { statements_.erase(std::string(name)); }
+  const auto& all() const { return statements_; }
   /// But for the unnamed one.
   void remove_all() { statements_.erase(statements_.upper_bound(""), statements_.end()); }
 
@@ -72,7 +75,8 @@ struct Notice {
 /// anything throws on the way, in the session or in the caller, it calls fail.
 class Session {
  public:
-  explicit Session(Engine& engine);
+  /// Throws 28000 if the settings do not admit the client.
+  explicit Session(Engine& engine, Client client = {});
 
   /// The statements in `sql`: none if it is empty.
   std::vector<PreparedStatement> prepare(std::string_view sql);
@@ -88,22 +92,35 @@ class Session {
   void fail();
   TransactionStatus transaction_status() const { return block_.status(); }
 
+  /// Whether a transaction block or a cursor is open.
+  bool has_open_work() const {
+    return block_.status() != TransactionStatus::kIdle || !cursors_.all().empty();
+  }
+
   /// Makes every statement that would write fail with 25006.
   void forbid_writes() { writes_forbidden_ = true; }
   /// For a protocol that can carry the data of COPY, which otherwise fails with 0A000.
   void allow_copy() { copy_allowed_ = true; }
 
   /// Any thread may use it to end the running statement.
-  Interruption& interruption() { return interruption_; }
+  Interruption& interruption() { return *client_.interruption; }
+  SessionKey key() const { return listed_.key(); }
+  Engine& engine() { return engine_; }
 
   SessionSettings& settings() { return block_.settings(); }
+  const SessionSettings& settings() const { return block_.settings(); }
+  /// As SET does, or RESET without a value.
+  void change_setting(std::string_view name, std::optional<std::string_view> value, bool is_local);
+  /// The session's or the server's.
+  std::optional<SettingInForce> find_setting(std::string_view name) const;
+  std::vector<SettingInForce> list_settings() const;
+
+  /// Unless client_min_messages holds it back.
+  void notify(Notice notice);
   std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
 
   NamedStatements& named_statements() { return named_statements_; }
-
- protected:
-  /// What messages to others call it.
-  void set_id(int32_t id) { id_ = id; }
+  SqlCursors& cursors() { return cursors_; }
 
  private:
   friend class StatementRunner;
@@ -112,15 +129,28 @@ class Session {
   /// Drops the transaction's snapshot if it can, and otherwise lists the session as its reader.
   void let_go();
 
+  /// Counts a statement that fails before it has a portal to report it.
+  template <typename Step>
+  auto reporting_errors(std::string_view outline, Step step);
+  /// Tells the observer and the history. `error` is null unless the statement failed.
+  void note_ended(std::string_view outline, int64_t started_at, const Completion& completion,
+                  const Error* error, const Settings& server);
+  void commit(const StatementWatch& watch);
+  /// After the block has gone back to a savepoint, or to its start.
+  void close_undone_cursors() { cursors_.roll_back_to(block_.last_savepoint_serial()); }
+  void publish_state();
+
   Engine& engine_;
-  int32_t id_ = 0;
+  Client client_;
+  Activity::ListedSession listed_;
+  MemoryAccount syntax_memory_;  ///< Of the statements that have been parsed, and are still held.
   std::optional<Readers::Entry> as_reader_;  ///< Outlasts the snapshot that it stands for.
   TransactionBlock block_;
-  Interruption interruption_;
   bool writes_forbidden_ = false;
   bool copy_allowed_ = false;
   std::vector<Notice> notices_;
   NamedStatements named_statements_;
+  SqlCursors cursors_;  ///< Last, since their statements use the rest as they end.
 };
 
 }  // namespace winnow

@@ -1,167 +1,38 @@
 #include "server/session/session_settings.h"
 
 #include <algorithm>
-#include <array>
 
 #include "config/units.h"
 #include "core/error.h"
-#include "core/numeric/number.h"
 #include "core/text.h"
-#include "core/version.h"
+#include "server/access/rights.h"
+#include "server/session/session_setting_table.h"
 
 namespace winnow {
 namespace {
 
 using Values = SessionSettings::Values;
 
-struct Definition {
-  std::string_view name;
-  std::string_view description;
-  std::string (*show)(const Values&);
-  /// Returns whether the text was valid. Null for a setting that cannot be changed.
-  bool (*assign)(Values&, std::string_view) = nullptr;
-  bool reported = false;
-};
-
-template <typename T>
-bool assign_if_valid(const std::optional<T>& parsed, T& setting) {
-  setting = parsed.value_or(setting);
-  return parsed.has_value();
-}
-
-template <auto Member>
-std::string show_text(const Values& values) {
-  return values.*Member;
-}
-
-template <auto Member>
-bool assign_text(Values& values, std::string_view text) {
-  values.*Member = text;
-  return true;
-}
-
-/// For a setting with one behaviour, which clients spell in several ways. Any other is refused.
-bool require_only(std::string_view text, std::string_view name,
-                  std::initializer_list<std::string_view> spellings) {
-  std::string plain = to_lower(text);
-  std::erase_if(plain, [](char c) { return c == '-' || c == '"' || c == '\'' || is_space(c); });
-  if (std::ranges::count(spellings, plain) == 0) {
-    throw not_supported(fmt::format("{} = {}", name, quote_for_message(text)));
-  }
-  return true;
-}
-
-std::string on(const Values& /*values*/) {
-  return "on";
-}
-
-constexpr bool kReported = true;
-constexpr int64_t kMostBatchRows = 65536;
-
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"partition_bloom_pruning",
-     "Whether scans ask partition filters. The index is asked either way.",
-     [](const Values& values) -> std::string {
-       return values.partition_bloom_pruning ? "on" : "off";
-     },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(try_parse_boolean(text), values.partition_bloom_pruning);
-     }},
-    {"runtime_filter", "Whether joins hand their keys to scans. Answers stay the same.",
-     [](const Values& values) -> std::string { return values.runtime_filter ? "on" : "off"; },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(try_parse_boolean(text), values.runtime_filter);
-     }},
-    {"statement_timeout", "How long a statement may run; 0 for no limit.",
-     [](const Values& values) { return format_duration(values.statement_timeout); },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(parse_duration(text), values.statement_timeout);
-     }},
-    {"max_query_memory", "The most that one statement may hold.",
-     [](const Values& values) { return format_bytes(values.max_query_memory); },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(parse_bytes(text), values.max_query_memory);
-     }},
-    {"disabled_rules", "Optimiser rules to skip, or all. Answers stay the same.",
-     [](const Values& values) { return values.disabled_rules.format(); },
-     [](Values& values, std::string_view text) {
-       values.disabled_rules = RuleSet::parse(text);
-       return true;
-     }},
-    {"batch_rows", "How many rows operators pass at a time, up to 65536. Answers stay the same.",
-     [](const Values& values) { return std::to_string(values.batch_rows); },
-     [](Values& values, std::string_view text) {
-       const int64_t rows = try_parse_integer(text).value_or(0);
-       const bool is_valid = rows > 0 && rows <= kMostBatchRows;
-       return assign_if_valid(is_valid ? std::optional<size_t>(rows) : std::nullopt,
-                              values.batch_rows);
-     }},
-    {"TimeZone", "The zone in which times are shown, and read if they give none.",
-     [](const Values& values) { return values.time_zone.name(); },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(TimeZone::find(text), values.time_zone);
-     },
-     kReported},
-    {"application_name", "What the client calls itself.", show_text<&Values::application_name>,
-     assign_text<&Values::application_name>, kReported},
-    {"session_authorization", "The user's name.", show_text<&Values::session_authorization>,
-     assign_text<&Values::session_authorization>, kReported},
-    {"client_encoding", "Text is never converted.",
-     [](const Values&) { return std::string("UTF8"); },
-     [](Values&, std::string_view text) {
-       return require_only(text, "client_encoding", {"utf8", "unicode", "sql_ascii"});
-     },
-     kReported},
-    {"DateStyle", "How dates are shown.", [](const Values&) { return std::string("ISO, MDY"); },
-     [](Values&, std::string_view text) {
-       return require_only(text, "DateStyle", {"iso", "iso,mdy", "iso,dmy", "iso,ymd"});
-     },
-     kReported},
-    {"IntervalStyle", "How intervals are shown.",
-     [](const Values&) { return std::string("postgres"); },
-     [](Values&, std::string_view text) {
-       return require_only(text, "IntervalStyle", {"postgres"});
-     },
-     kReported},
-    {"standard_conforming_strings", "A backslash in a string is itself.", on,
-     [](Values&, std::string_view text) {
-       return require_only(text, "standard_conforming_strings", {"on", "true"});
-     },
-     kReported},
-    {"extra_float_digits", "Doubles are always shown exactly, in the fewest digits.",
-     show_text<&Values::extra_float_digits>,
-     [](Values& values, std::string_view text) {
-       return require_only(text, "extra_float_digits", {"1", "2", "3"}) &&
-              assign_text<&Values::extra_float_digits>(values, text);
-     }},
-    {"search_path", "Where tables are looked for.",
-     [](const Values&) { return std::string("public"); },
-     [](Values&, std::string_view text) {
-       return require_only(text, "search_path", {"public", "$user,public"});
-     }},
-    {"transaction_isolation", "The level of the current transaction.",
-     [](const Values& values) -> std::string {
-       return values.repeatable_read ? "repeatable read" : "read committed";
-     }},
-    {"server_version", "The PostgreSQL whose dialect this is.",
-     [](const Values&) { return fmt::format("{} (Winnow {})", kPostgresVersion, kVersion); },
-     nullptr, kReported},
-    {"server_version_num", "The same, as a number.",
-     [](const Values&) { return std::string(kPostgresVersionNumber); }},
-    {"server_encoding", "How text is stored.", [](const Values&) { return std::string("UTF8"); },
-     nullptr, kReported},
-    {"integer_datetimes", "Times are whole microseconds.", on, nullptr, kReported},
-});
-
-const Definition* find_definition(std::string_view name) {
-  const auto* found = std::ranges::find_if(kDefinitions, [&](const Definition& definition) {
+const SessionSetting* find_definition(std::string_view name) {
+  const std::span<const SessionSetting> table = session_setting_table();
+  const auto found = std::ranges::find_if(table, [&](const SessionSetting& definition) {
     return equals_ignoring_case(definition.name, name);
   });
-  return found == kDefinitions.end() ? nullptr : found;
+  return found == table.end() ? nullptr : &*found;
 }
 
-const Definition& require_changeable(std::string_view name) {
-  const Definition* definition = find_definition(name);
+/// 0 is no limit.
+template <typename Amount>
+void require_no_looser(std::string_view name, Amount value, Amount ceiling,
+                       std::string (*format)(Amount)) {
+  if (ceiling != Amount(0) && (value == Amount(0) || value > ceiling)) {
+    throw Error(sqlstate::kInsufficientPrivilege,
+                "permission denied to raise {} above the server's {}", name, format(ceiling));
+  }
+}
+
+const SessionSetting& require_changeable(std::string_view name) {
+  const SessionSetting* definition = find_definition(name);
   if (!definition) {
     throw no_such_setting(name);
   }
@@ -172,7 +43,7 @@ const Definition& require_changeable(std::string_view name) {
   return *definition;
 }
 
-void assign(const Definition& definition, std::string_view text, Values& values) {
+void assign(const SessionSetting& definition, std::string_view text, Values& values) {
   require_valid_text(text);
   if (!definition.assign(values, text)) {
     throw Error(sqlstate::kInvalidParameterValue, "invalid value for parameter {}: {}",
@@ -180,7 +51,7 @@ void assign(const Definition& definition, std::string_view text, Values& values)
   }
 }
 
-SettingInForce describe(const Definition& definition, const Values& values,
+SettingInForce describe(const SessionSetting& definition, const Values& values,
                         const Values& defaults) {
   std::string value = definition.show(values);
   const char* source = value == definition.show(defaults) ? "default" : "session";
@@ -208,11 +79,7 @@ std::vector<SettingInForce> settings_in_force(const Settings& server,
 }
 
 Error no_such_setting(std::string_view name) {
-  constexpr std::string_view kOnlyInPostgres =
-      " bytea_output client_min_messages default_transaction_isolation "
-      "default_transaction_read_only "
-      "idle_in_transaction_session_timeout jit lock_timeout max_connections max_identifier_length "
-      "row_security synchronous_commit transaction_read_only work_mem ";
+  constexpr std::string_view kOnlyInPostgres = " idle_session_timeout role temp_buffers work_mem ";
   if (kOnlyInPostgres.find(' ' + to_lower(name) + ' ') != std::string_view::npos) {
     return not_supported("the setting " + quote_for_message(name));
   }
@@ -223,32 +90,63 @@ Error no_such_setting(std::string_view name) {
 SessionSettings::SessionSettings(const Settings& server) {
   defaults_.statement_timeout = server.statement_timeout;
   defaults_.max_query_memory = server.max_query_memory;
+  defaults_.idle_in_transaction_session_timeout = server.idle_in_transaction_session_timeout;
   values_ = defaults_;
 }
 
-void SessionSettings::set(std::string_view name, std::string_view value) {
+void SessionSettings::identify(const User& user) {
+  defaults_.session_authorization = user.name;
+  defaults_.is_superuser = is_superuser(user);
+  if (user.role != Role::kAdmin) {
+    ceilings_ = {defaults_.statement_timeout, defaults_.max_query_memory,
+                 defaults_.idle_in_transaction_session_timeout};
+  }
+  restore(defaults_);
+}
+
+Values SessionSettings::changed(Values values, std::string_view name, std::string_view text) const {
   if (equals_ignoring_case(name, "session_authorization")) {
     throw not_supported("changing the session's user");
   }
-  assign(require_changeable(name), value, values_);
-  ++version_;
+  assign(require_changeable(name), text, values);
+  if (ceilings_) {
+    require_no_looser("statement_timeout", values.statement_timeout, ceilings_->statement_timeout,
+                      format_duration);
+    require_no_looser("max_query_memory", values.max_query_memory, ceilings_->max_query_memory,
+                      format_bytes);
+    require_no_looser("idle_in_transaction_session_timeout",
+                      values.idle_in_transaction_session_timeout,
+                      ceilings_->idle_in_transaction_session_timeout, format_duration);
+  }
+  return values;
+}
+
+void SessionSettings::set(std::string_view name, std::string_view value) {
+  restore(changed(values_, name, value));
 }
 
 void SessionSettings::set_default(std::string_view name, std::string_view value) {
-  assign(require_changeable(name), value, defaults_);
+  defaults_ = changed(defaults_, name, value);
   reset(name);
+  reset_modes();
 }
 
 void SessionSettings::reset(std::string_view name) {
-  const Definition& definition = require_changeable(name);
-  assign(definition, definition.show(defaults_), values_);
-  ++version_;
+  // The user is the one that the session began with.
+  if (!equals_ignoring_case(name, "session_authorization")) {
+    set(name, require_changeable(name).show(defaults_));
+  }
 }
 
 void SessionSettings::reset_all() {
-  const bool repeatable_read = values_.repeatable_read;
+  const Values before = values_;
   restore(defaults_);
-  set_repeatable_read(repeatable_read);
+  set_modes(before.read_only, before.repeatable_read);
+}
+
+void SessionSettings::set_modes(bool read_only, bool repeatable_read) {
+  values_.read_only = read_only;
+  values_.repeatable_read = repeatable_read;
 }
 
 void SessionSettings::restore(const Values& values) {
@@ -260,10 +158,15 @@ bool SessionSettings::exists(std::string_view name) {
   return find_definition(name) != nullptr;
 }
 
+bool SessionSettings::can_be_set(std::string_view name) {
+  const SessionSetting* definition = find_definition(name);
+  return definition && definition->assign;
+}
+
 std::vector<SettingInForce> SessionSettings::list() const {
   std::vector<SettingInForce> settings;
-  settings.reserve(kDefinitions.size());
-  for (const Definition& definition : kDefinitions) {
+  settings.reserve(session_setting_table().size());
+  for (const SessionSetting& definition : session_setting_table()) {
     settings.push_back(describe(definition, values_, defaults_));
   }
   return settings;
@@ -271,7 +174,7 @@ std::vector<SettingInForce> SessionSettings::list() const {
 
 std::vector<SettingInForce> SessionSettings::reported() const {
   std::vector<SettingInForce> settings;
-  for (const Definition& definition : kDefinitions) {
+  for (const SessionSetting& definition : session_setting_table()) {
     if (definition.reported) {
       settings.push_back(describe(definition, values_, defaults_));
     }

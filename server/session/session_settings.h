@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,9 +25,15 @@ class SessionSettings {
   void set_default(std::string_view name, std::string_view value);
   void reset(std::string_view name);
   void reset_all();
-  void set_repeatable_read(bool repeatable) { values_.repeatable_read = repeatable; }
+  /// Unless they are an admin, they may then lower the server's limits, but not raise them.
+  void identify(const User& user);
+
+  /// Those of the current transaction.
+  void set_modes(bool read_only, bool repeatable_read);
+  void reset_modes() { set_modes(values_.default_read_only, values_.default_repeatable_read); }
 
   static bool exists(std::string_view name);
+  static bool can_be_set(std::string_view name);
   /// Every setting, with "default" or "session" for its source.
   std::vector<SettingInForce> list() const;
   /// Those that PostgreSQL's protocol reports in ParameterStatus, always in the same order.
@@ -41,12 +48,19 @@ class SessionSettings {
     bool runtime_filter = true;
     std::chrono::milliseconds statement_timeout{0};
     size_t max_query_memory = 0;
+    std::chrono::milliseconds idle_in_transaction_session_timeout{0};
     TimeZone time_zone;
     RuleSet disabled_rules;
     size_t batch_rows = 2048;
     std::string application_name;
     std::string session_authorization = "winnow";
     std::string extra_float_digits = "1";
+    std::string search_path = R"("$user", public)";
+    std::string client_min_messages = "notice";
+    bool is_superuser = true;
+    bool default_read_only = false;
+    bool default_repeatable_read = false;
+    bool read_only = false;
     bool repeatable_read = false;
   };
 
@@ -55,6 +69,16 @@ class SessionSettings {
   void restore(const Values& values);
 
  private:
+  struct Ceilings {
+    std::chrono::milliseconds statement_timeout;
+    size_t max_query_memory;
+    std::chrono::milliseconds idle_in_transaction_session_timeout;
+  };
+
+  /// `values` with that setting changed.
+  Values changed(Values values, std::string_view name, std::string_view text) const;
+
+  std::optional<Ceilings> ceilings_;
   Values defaults_;
   Values values_;
   uint64_t version_ = 0;

@@ -8,24 +8,14 @@ namespace winnow {
 
 void StatementRunner::prepare(const ast::Set& set, BindContext& /*context*/) {
   set_command(set.is_reset ? "RESET" : "SET", [this, &set] {
-    if (set.name && !SessionSettings::exists(*set.name) && find_setting(*set.name)) {
-      throw Error(sqlstate::kCannotChangeRuntimeParameter,
-                  "parameter {} belongs to the server, and SET cannot change it",
-                  quote_for_message(*set.name))
-          .with_hint("Give it in the settings file, in the environment, or with --set.");
-    }
     if (set.is_local) {
       warn_unless_in_block();
     }
-    session_.block_.change_settings(set.is_local, [&](SessionSettings& own) {
-      if (!set.name) {
-        own.reset_all();
-      } else if (set.value) {
-        own.set(*set.name, *set.value);
-      } else {
-        own.reset(*set.name);
-      }
-    });
+    if (set.name) {
+      session_.change_setting(*set.name, set.value, set.is_local);
+    } else {
+      session_.block_.change_settings(set.is_local, &SessionSettings::reset_all);
+    }
   });
 }
 
@@ -33,14 +23,14 @@ void StatementRunner::prepare(const ast::Show& show, BindContext& /*context*/) {
   if (!show.name) {
     set_listing("SHOW", {"name", "setting", "description"}, [this] {
       TextRows rows;
-      for (const SettingInForce& setting : settings()) {
+      for (const SettingInForce& setting : session_.list_settings()) {
         rows.push_back({setting.name, setting.value, setting.description});
       }
       return rows;
     });
     return;
   }
-  const std::optional<SettingInForce> setting = find_setting(*show.name);
+  const std::optional<SettingInForce> setting = session_.find_setting(*show.name);
   if (!setting) {
     throw no_such_setting(*show.name);
   }
@@ -48,19 +38,28 @@ void StatementRunner::prepare(const ast::Show& show, BindContext& /*context*/) {
 }
 
 void StatementRunner::prepare(const ast::SetTransaction& modes, BindContext& /*context*/) {
-  if (modes.is_for_session) {
-    throw not_supported("SET SESSION CHARACTERISTICS");
-  }
   set_command("SET", [this, &modes] {
-    warn_unless_in_block();
-    session_.block_.set_modes(modes.read_only, modes.repeatable_read);
+    if (!modes.is_for_session) {
+      warn_unless_in_block();
+      session_.block_.set_modes(modes.read_only, modes.repeatable_read);
+      return;
+    }
+    if (modes.read_only) {
+      session_.change_setting("default_transaction_read_only", *modes.read_only ? "on" : "off",
+                              /*is_local=*/false);
+    }
+    if (modes.repeatable_read) {
+      session_.change_setting("default_transaction_isolation",
+                              *modes.repeatable_read ? "repeatable read" : "read committed",
+                              /*is_local=*/false);
+    }
   });
 }
 
 void StatementRunner::prepare(const ast::Begin& begin, BindContext& /*context*/) {
   set_command(begin.is_start_transaction ? "START TRANSACTION" : "BEGIN", [this, &begin] {
     if (session_.transaction_status() != TransactionStatus::kIdle) {
-      session_.notices_.push_back(
+      session_.notify(
           {"WARNING", sqlstate::kActiveTransaction, "there is already a transaction in progress"});
     }
     session_.block_.set_modes(begin.modes.read_only, begin.modes.repeatable_read);
@@ -74,8 +73,9 @@ void StatementRunner::prepare(const ast::Commit& /*commit*/, BindContext& /*cont
     if (session_.transaction_status() == TransactionStatus::kFailed) {
       completion_.command = "ROLLBACK";
       session_.block_.roll_back();
+      session_.close_undone_cursors();
     } else {
-      session_.block_.commit(watch_);
+      session_.commit(watch_);
     }
   });
 }
@@ -88,6 +88,7 @@ void StatementRunner::prepare(const ast::Rollback& rollback, BindContext& /*cont
       warn_unless_in_block();
       session_.block_.roll_back();
     }
+    session_.close_undone_cursors();
   });
 }
 
@@ -108,8 +109,10 @@ void StatementRunner::prepare(const ast::Prepare& named, BindContext& /*context*
     }
     const StatementRunner described(session_, named.statement, declared, std::nullopt);
 
-    NamedStatement statement{
-        nullptr, named.statement, {described.parameter_types(), described.columns()}, {}};
+    NamedStatement statement{nullptr,
+                             PreparedStatement(statement_, named.statement.get()),
+                             {described.parameter_types(), described.columns()},
+                             {}};
     for (const Type type : described.parameter_types()) {
       statement.parameter_oids.push_back(type.oid());
     }
@@ -129,40 +132,26 @@ void StatementRunner::prepare(const ast::Deallocate& deallocate, BindContext& /*
   });
 }
 
-void StatementRunner::prepare(const ast::Discard& /*statement*/, BindContext& /*context*/) {
-  throw not_supported("DISCARD");
-}
-
-void StatementRunner::prepare(const ast::DeclareCursor& /*statement*/, BindContext& /*context*/) {
-  throw not_supported("DECLARE");
-}
-
-void StatementRunner::prepare(const ast::Fetch& /*statement*/, BindContext& /*context*/) {
-  throw not_supported("FETCH");
-}
-
-void StatementRunner::prepare(const ast::CloseCursor& /*statement*/, BindContext& /*context*/) {
-  throw not_supported("CLOSE");
+void StatementRunner::prepare(const ast::Discard& discard, BindContext& /*context*/) {
+  set_command(discard.command, [this, &discard] {
+    if (discard.command != "DISCARD ALL") {
+      return;
+    }
+    if (session_.transaction_status() != TransactionStatus::kIdle) {
+      throw Error(sqlstate::kActiveTransaction,
+                  "DISCARD ALL cannot run inside a transaction block");
+    }
+    session_.cursors_.close_all();
+    session_.named_statements_.remove_all();
+    session_.block_.change_settings(/*is_local=*/false, &SessionSettings::reset_all);
+  });
 }
 
 void StatementRunner::warn_unless_in_block() {
   if (session_.transaction_status() == TransactionStatus::kIdle) {
-    session_.notices_.push_back(
+    session_.notify(
         {"WARNING", sqlstate::kNoActiveTransaction, "there is no transaction in progress"});
   }
-}
-
-std::vector<SettingInForce> StatementRunner::settings() const {
-  return settings_in_force(*session_.engine_.settings(), session_.settings());
-}
-
-std::optional<SettingInForce> StatementRunner::find_setting(std::string_view name) const {
-  for (SettingInForce& setting : settings()) {
-    if (equals_ignoring_case(setting.name, name)) {
-      return std::move(setting);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace winnow

@@ -62,24 +62,31 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
                                  std::optional<std::span<const Value>> values)
     : session_(session),
       statement_(std::move(statement)),
-      watch_(session.interruption_, session.settings().values().statement_timeout),
-      functions_{session.settings().time_zone(),
-                 session.block_.start_time(),
-                 current_time(),
-                 session.settings().values().session_authorization,
-                 [this] { watch_.check(); },
-                 [this](std::string_view name) {
-                   const std::optional<SettingInForce> setting = find_setting(name);
-                   return setting ? std::optional(setting->value) : std::nullopt;
-                 },
-                 nullptr,
-                 session.engine_.settings()->runtime_filter},
+      outline_(statement_->outline),
+      server_settings_(session.engine_.settings()),
+      user_(find_user(*server_settings_, session.client_.login)),
+      watch_(session.interruption(), session.settings().values().statement_timeout),
+      ticket_(session.engine_.queue(), server_settings_->limits, watch_),
+      functions_{
+          .time_zone = session.settings().time_zone(),
+          .transaction_start = session.block_.start_time(),
+          .statement_start = current_time(),
+          .user_name = user_.name,
+          .check_interruption =
+              [this] {
+                watch_.check();
+                ticket_.keep_place();
+              },
+          .find_setting = [this](std::string_view name) { return control_.find_setting(name); },
+          .runtime_filter = server_settings_->runtime_filter,
+          .session = &control_},
       memory_("max_query_memory", session.settings().values().max_query_memory,
               &session.engine_.memory()),
       execution_context_{session.engine_.pool(), memory_, functions_,
                          session.settings().values().partition_bloom_pruning,
                          session.settings().values().batch_rows} {
   require_usable_transaction();
+  authorize(*statement_, user_);
   BindContext context =
       make_context(snapshot_for(*statement_, session.block_, session.engine_.database()));
   context.parameter_values = values;
@@ -92,7 +99,7 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
 }
 
 StatementRunner::~StatementRunner() {
-  if (started_ && produce_) {
+  if (listed_) {
     end(nullptr);
   }
 }
@@ -101,9 +108,12 @@ std::optional<Batch> StatementRunner::fetch() {
   if (!produce_) {
     return std::nullopt;
   }
-  if (!std::exchange(started_, true)) {
+  if (!listed_) {
     session_.block_.begin_statement();
+    session_.publish_state();
+    listed_.emplace(session_.listed_, outline_, functions_.statement_start, memory_, ticket_);
   }
+  listed_->set_awaits_client(false);
   std::optional<Batch> batch;
   try {
     require_usable_transaction();
@@ -112,6 +122,7 @@ std::optional<Batch> StatementRunner::fetch() {
     end_with_current_error();
   }
   if (batch) {
+    listed_->set_awaits_client(columns_ || copy_layout_);
     session_.block_.await_client();
   } else {
     end(nullptr);
@@ -151,9 +162,8 @@ void StatementRunner::end(const Error* error) {
   as_reader_.reset();
   session_.block_.await_client();
   session_.let_go();
-  if (Observer* observer = session_.engine_.observer()) {
-    observer->statement_ended(completion_.statistics, error);
-  }
+  listed_.reset();
+  session_.note_ended(outline_, functions_.statement_start, completion_, error, *server_settings_);
 }
 
 void StatementRunner::prepare(const ast::Statement& statement, BindContext& context) {
@@ -167,7 +177,7 @@ void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
   completion_.command = "SELECT";
   completion_.rows = 0;
   produce_ = [this] {
-    std::optional<Batch> batch = execution_->next();
+    std::optional<Batch> batch = next_rows();
     *completion_.rows += batch ? batch->row_count : 0;
     return batch;
   };
@@ -176,7 +186,7 @@ void StatementRunner::prepare(const ast::Query& select, BindContext& context) {
 void StatementRunner::prepare(const ast::Explain& explain, BindContext& context) {
   std::function<uint64_t()> run = [this] {
     uint64_t row_count = 0;
-    while (const std::optional<Batch> batch = execution_->next()) {
+    while (const std::optional<Batch> batch = next_rows()) {
       row_count += batch->row_count;
     }
     return row_count;
@@ -235,6 +245,7 @@ void StatementRunner::with_prepared(
     throw not_supported("EXECUTE of an empty statement");
   }
 
+  authorize(*executed_->statement, user_);
   const std::vector<Type>& types = executed_->description.parameter_types;
   const Expressions arguments = bind_arguments(execute, types, context);
   std::vector<Value> values(arguments.size());
@@ -257,9 +268,10 @@ void StatementRunner::with_prepared(
 
 BindContext StatementRunner::make_context(const std::shared_ptr<const Snapshot>& snapshot) {
   BindContext context{*snapshot, functions_, nullptr, std::span<const Value>(), {}};
+  context.read_check = &read_check_;
   const auto find_state = [this, snapshot] {
-    const User user{functions_.user_name};
-    return SystemState{visible_part(snapshot, user), settings(), user, {user}, session_.engine_};
+    return SystemState{visible_part(snapshot, user_),        session_.list_settings(), user_,
+                       list_users(*server_settings_, user_), session_.engine_,         session_};
   };
   attach_system_catalog(find_state, functions_, context);
   return context;
@@ -308,6 +320,17 @@ void StatementRunner::start_execution() {
   }
   optimize(plan_, functions_, disabled);
   execution_.emplace(plan_, execution_context_);
+}
+
+std::optional<Batch> StatementRunner::next_rows() {
+  const QueryQueue::Ticket::Run run(ticket_);
+  return execution_->next();
+}
+
+void StatementRunner::add_to_audit(Transaction& transaction, std::string command,
+                                   const TableSchema& table,
+                                   std::optional<uint64_t> row_count) const {
+  transaction.add_to_audit({user_.name, std::move(command), table.id, table.name, row_count});
 }
 
 void StatementRunner::require_usable_transaction() const {

@@ -8,8 +8,10 @@
 #include "executor/execution.h"
 #include "parser/ast.h"
 #include "planner/binder/bind_context.h"
+#include "server/access/statement_rights.h"
 #include "server/copy/layout.h"
 #include "server/session/session.h"
+#include "server/session/statement_control.h"
 
 namespace winnow {
 
@@ -35,6 +37,8 @@ class StatementRunner final : public Portal {
 
   const ResultColumns& columns() const override { return columns_; }
   std::optional<Batch> fetch() override;
+  void resume() override { watch_.restart(); }
+  bool is_binary() const override { return is_binary_; }
   const Completion& completion() const override { return completion_; }
   const copy::Layout* copy_layout() const override;
   void receive(std::string_view data) override;
@@ -102,12 +106,12 @@ class StatementRunner final : public Portal {
   void prepare(const ast::Prepare& named, BindContext& context);
   void prepare(const ast::Deallocate& deallocate, BindContext& context);
   void prepare(const ast::Discard& discard, BindContext& context);
+  void warn_unless_in_block();
+
+  // cursor_statements.cpp
   void prepare(const ast::DeclareCursor& declare, BindContext& context);
   void prepare(const ast::Fetch& fetch, BindContext& context);
   void prepare(const ast::CloseCursor& close, BindContext& context);
-  void warn_unless_in_block();
-  std::vector<SettingInForce> settings() const;
-  std::optional<SettingInForce> find_setting(std::string_view name) const;
 
   /// For a statement without parameters. The context keeps the snapshot.
   BindContext make_context(const std::shared_ptr<const Snapshot>& snapshot);
@@ -120,6 +124,11 @@ class StatementRunner final : public Portal {
   void note_tables_read(const BindContext& context);
   void adopt_plan(Plan plan, const BindContext& context);
   void start_execution();
+  /// Runs the plan on, with a place in the queue once that has taken long.
+  std::optional<Batch> next_rows();
+  /// For the change that the transaction has just applied. No count stands for all the rows.
+  void add_to_audit(Transaction& transaction, std::string command, const TableSchema& table,
+                    std::optional<uint64_t> row_count) const;
 
   void require_usable_transaction() const;
   void require_writable() const;
@@ -131,7 +140,13 @@ class StatementRunner final : public Portal {
   Session& session_;
   PreparedStatement statement_;
   std::shared_ptr<const NamedStatement> executed_;  ///< What EXECUTE names.
+  std::string_view outline_;  ///< Of the statement, or of the one that it is a part of.
+  std::shared_ptr<const Settings> server_settings_;
+  User user_;
+  UserReadCheck read_check_{user_};
+  StatementControl control_{session_, user_};
   StatementWatch watch_;
+  QueryQueue::Ticket ticket_;
   FunctionContext functions_;
   MemoryAccount memory_;
   ExecutionContext execution_context_;
@@ -144,9 +159,10 @@ class StatementRunner final : public Portal {
   std::optional<Readers::Entry> as_reader_;  ///< While there is a plan that reads tables.
   Plan plan_;
   std::optional<Execution> execution_;
-  std::unique_ptr<copy::Loader> loader_;           ///< While COPY FROM receives its data.
-  std::function<std::optional<Batch>()> produce_;  ///< Empty once the statement has ended.
-  bool started_ = false;
+  std::unique_ptr<copy::Loader> loader_;             ///< While COPY FROM receives its data.
+  std::function<std::optional<Batch>()> produce_;    ///< Empty once the statement has ended.
+  std::optional<Activity::ListedStatement> listed_;  ///< From the first fetch to the end.
+  bool is_binary_ = false;
 };
 
 }  // namespace winnow

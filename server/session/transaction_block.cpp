@@ -24,6 +24,10 @@ int64_t TransactionBlock::start_time() {
   return *start_time_;
 }
 
+std::optional<int64_t> TransactionBlock::block_start_time() const {
+  return status_ == TransactionStatus::kIdle ? std::nullopt : start_time_;
+}
+
 Transaction& TransactionBlock::transaction() {
   Transaction& transaction = transaction_without_held_rows();
   held_bytes_ = 0;
@@ -100,18 +104,15 @@ void TransactionBlock::change_settings(bool is_local,
 void TransactionBlock::set_modes(std::optional<bool> read_only,
                                  std::optional<bool> repeatable_read) {
   const bool has_started = transaction_ || !savepoints_.empty();
-  if (repeatable_read && *repeatable_read != settings_.values().repeatable_read) {
-    if (has_started) {
-      throw Error(sqlstate::kActiveTransaction, "the isolation level must be set before any query");
-    }
-    change_settings(/*is_local=*/true, [&](SessionSettings& settings) {
-      settings.set_repeatable_read(*repeatable_read);
-    });
+  const SessionSettings::Values& values = settings_.values();
+  if (has_started && repeatable_read.value_or(values.repeatable_read) != values.repeatable_read) {
+    throw Error(sqlstate::kActiveTransaction, "the isolation level must be set before any query");
   }
-  if (read_only_ && !read_only.value_or(true) && has_started) {
+  if (has_started && values.read_only && !read_only.value_or(true)) {
     throw Error(sqlstate::kActiveTransaction, "read-write mode must be set before any query");
   }
-  read_only_ = read_only.value_or(read_only_);
+  settings_.set_modes(read_only.value_or(values.read_only),
+                      repeatable_read.value_or(values.repeatable_read));
 }
 
 void TransactionBlock::begin() {
@@ -145,7 +146,7 @@ void TransactionBlock::roll_back() {
     settings_.restore(*saved);
   }
   status_ = TransactionStatus::kIdle;
-  read_only_ = false;
+  settings_.reset_modes();
   start_time_.reset();
 }
 
@@ -164,14 +165,14 @@ void TransactionBlock::add_savepoint(std::string name) {
   if (!held_.empty()) {
     transaction();
   }
-  savepoints_.push_back({std::move(name), transaction_ ? transaction_->mark() : 0, read_only_,
+  savepoints_.push_back({std::move(name), transaction_ ? transaction_->mark() : 0, next_serial(),
                          settings_.values(), lasting_settings_});
 }
 
 void TransactionBlock::release(const std::string& name) {
   require_block("RELEASE SAVEPOINT");
   const size_t position = find_savepoint(name);
-  read_only_ = savepoints_[position].read_only;
+  settings_.set_modes(savepoints_[position].settings.read_only, settings_.values().repeatable_read);
   savepoints_.resize(position);
 }
 
@@ -206,7 +207,6 @@ void TransactionBlock::restore(const Savepoint& savepoint) {
     transaction_->end_turn();
     transaction_->roll_back_to(savepoint.mark);
   }
-  read_only_ = savepoint.read_only;
   settings_.restore(savepoint.settings);
   lasting_settings_ = savepoint.lasting_settings;
 }

@@ -14,17 +14,17 @@
 
 namespace winnow {
 
-enum class TransactionStatus : uint8_t { kIdle, kInBlock, kFailed };
-
 /// Where a session stands between BEGIN and COMMIT, and what a rollback must undo.
 class TransactionBlock {
  public:
   explicit TransactionBlock(Engine& engine);
 
   TransactionStatus status() const { return status_; }
-  bool is_read_only() const { return read_only_; }
+  bool is_read_only() const { return settings_.values().read_only; }
   /// When the transaction began, in microseconds since 1970: the value of now().
   int64_t start_time();
+  /// The same between BEGIN and its end, and otherwise nothing.
+  std::optional<int64_t> block_start_time() const;
 
   /// The open transaction, which the first call starts. Its view is as new as the mode allows.
   Transaction& transaction();
@@ -42,6 +42,7 @@ class TransactionBlock {
   const Snapshot* let_go();
 
   SessionSettings& settings() { return settings_; }
+  const SessionSettings& settings() const { return settings_; }
   /// Makes a change that a rollback undoes. If it is local, so does a commit.
   void change_settings(bool is_local, const std::function<void(SessionSettings&)>& change);
 
@@ -61,11 +62,18 @@ class TransactionBlock {
   /// Undoes what was done after the savepoint, a failure too. The savepoint stays.
   void roll_back_to(const std::string& name);
 
+  // Serial numbers tell which cursors a rollback undoes: those after the savepoint that it leaves
+  // as the last, or after 0.
+  uint64_t next_serial() { return ++last_serial_; }
+  uint64_t last_savepoint_serial() const {
+    return savepoints_.empty() ? 0 : savepoints_.back().serial;
+  }
+
  private:
   struct Savepoint {
     std::string name;
     size_t mark = 0;
-    bool read_only = false;
+    uint64_t serial = 0;
     SessionSettings::Values settings;
     std::optional<SessionSettings> lasting_settings;
   };
@@ -76,7 +84,7 @@ class TransactionBlock {
 
   Engine& engine_;
   TransactionStatus status_ = TransactionStatus::kIdle;
-  bool read_only_ = false;
+  uint64_t last_serial_ = 0;
   std::optional<int64_t> start_time_;
   std::unique_ptr<Transaction> transaction_;
   std::vector<LooseRows> held_;  ///< They follow all the transaction's changes and savepoints.

@@ -7,6 +7,7 @@
 
 #include "core/time/timestamp.h"
 #include "planner/binder/names.h"
+#include "server/access/rights.h"
 #include "server/session/statement_runner.h"
 #include "storage/merge/erasure.h"
 #include "storage/merge/expiry.h"
@@ -33,7 +34,8 @@ class StatementRunner::VacuumRun {
       const std::vector<TableId> tables = runner_.begin_upkeep(vacuum_.names, failure_);
       Engine& engine = runner_.session_.engine_;
       erasure_.emplace(engine.database(), engine.merger(),
-                       vacuum_.names.empty() ? std::nullopt : std::optional(tables),
+                       vacuum_.names.empty() && is_superuser(runner_.user_) ? std::nullopt
+                                                                            : std::optional(tables),
                        runner_.make_merge_context());
     }
     while (true) {
@@ -52,7 +54,7 @@ class StatementRunner::VacuumRun {
       if (Clock::now() >= next_notice_) {
         next_notice_ = Clock::now() + kBetweenNotices;
         spdlog::info("{}", waiting);
-        runner_.session_.notices_.push_back({"NOTICE", sqlstate::kSuccess, waiting});
+        runner_.session_.notify({"NOTICE", sqlstate::kSuccess, waiting});
         return Batch();
       }
     }
@@ -65,7 +67,9 @@ class StatementRunner::VacuumRun {
       if (std::ranges::any_of(awaited, [&](const PendingRemovals::Retired& retired) {
             return reader.may_hold(retired.table, retired.commit_number);
           })) {
-        holders.push_back(reader.describe());
+        holders.push_back(may_oversee(runner_.user_, reader.user_name)
+                              ? reader.describe()
+                              : fmt::format("session {}", reader.session_id));
       }
     }
     return holders.empty() ? "a merge or a statement that began before it"
@@ -110,7 +114,7 @@ std::vector<TableId> StatementRunner::begin_upkeep(std::span<const ast::Qualifie
     tables.push_back(resolve_base_table(name, *snapshot)->schema->id);
   }
   for (const auto& [name, table] : snapshot->tables) {
-    if (names.empty() && !table->schema->view) {
+    if (names.empty() && !table->schema->view && permits(user_, Right::kAdminister, name)) {
       tables.push_back(table->schema->id);
     }
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/catalog/audit_entry.h"
 #include "storage/catalog/receipt.h"
 #include "storage/deletes/delta_format.h"
 #include "storage/schema.h"
@@ -61,6 +62,7 @@ struct CatalogCommit {
   std::vector<VectorRecord> added_vectors;
   std::vector<PartitionId> retired_vectors;
   std::vector<Receipt> receipts;
+  std::vector<AuditEntry> audit;
 };
 
 /// The durable record of which tables, partitions and deletion vectors exist. Every row carries the
@@ -88,6 +90,12 @@ class Catalog {
   virtual void forget_history() = 0;
   /// The same, and it leaves no trace of them in the catalog's own storage.
   virtual void erase_history() = 0;
+  /// In the order of their commits.
+  virtual std::vector<AuditEntry> load_audit() = 0;
+  /// Marks as erased the entries that are older than what `remaining` has for their tables. Drops
+  /// those that were erased before `kept_since`.
+  virtual void settle_audit(const OldestDeletions& remaining, int64_t kept_since) = 0;
+
   /// Throws XX001 if the catalog's own storage is damaged.
   virtual void verify() = 0;
 };

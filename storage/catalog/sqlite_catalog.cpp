@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "storage/catalog/commit_mark.h"
 #include "storage/catalog/sqlite.h"
+#include "storage/catalog/sqlite_audit.h"
 #include "storage/catalog/sqlite_rows.h"
 #include "storage/encoding/bytes.h"
 #include "storage/files/descriptor.h"
@@ -19,12 +20,13 @@ namespace {
 namespace fs = std::filesystem;
 using sqlite::Statement;
 
-constexpr int64_t kCatalogVersion = 1;
+constexpr int64_t kCatalogVersion = 2;
 
 /// Those whose rows are added and retired by commits.
 constexpr std::array kVersionedTables = {"tables", "columns", "view_inputs", "partitions",
                                          "vectors"};
 
+/// Format 1, from which upgrade leads on.
 constexpr const char* kSchema = R"(
   CREATE TABLE ids (next_id INTEGER NOT NULL);
   CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL, digest INTEGER NOT NULL);
@@ -113,6 +115,9 @@ class SqliteCatalog final : public Catalog {
       write([&] { connection_.execute(kSchema); });
       Descriptor(folder, O_RDONLY | O_DIRECTORY).sync();
     }
+    if (lock_ && version < kCatalogVersion) {
+      upgrade();
+    }
   }
 
   uint64_t last_commit_number() override {
@@ -145,6 +150,7 @@ class SqliteCatalog final : public Catalog {
       record_partitions(connection_, commit);
       record_vectors(connection_, commit);
       record_receipts(connection_, commit);
+      record_audit_rows(connection_, commit.audit);
       const uint64_t digest = last_digest() + 1 +
                               digest_of(fmt::format("added = {}", commit.number)) -
                               digest_of(fmt::format("retired = {}", commit.number));
@@ -199,6 +205,12 @@ class SqliteCatalog final : public Catalog {
     }
   }
 
+  std::vector<AuditEntry> load_audit() override { return load_audit_rows(connection_); }
+
+  void settle_audit(const OldestDeletions& remaining, int64_t kept_since) override {
+    write([&] { settle_audit_rows(connection_, remaining, kept_since); });
+  }
+
   void verify() override {
     // Read first, since a server may be committing.
     const uint64_t marked = mark_.read();
@@ -233,6 +245,13 @@ class SqliteCatalog final : public Catalog {
   template <typename Body>
   void write(Body body) {
     connection_.in_transaction("BEGIN IMMEDIATE", body);
+  }
+
+  void upgrade() {
+    write([&] {
+      create_audit_table(connection_);
+      connection_.execute("PRAGMA user_version = 2");
+    });
   }
 
   uint64_t last_digest() {

@@ -115,6 +115,12 @@ class SimulatedDisk::WatchedCatalog final : public Catalog {
   }
   void forget_history() override { after_step(Room::kNeeded).forget_history(); }
   void erase_history() override { after_step(Room::kNeeded).erase_history(); }
+  std::vector<AuditEntry> load_audit() override {
+    return after_step(Room::kNotNeeded).load_audit();
+  }
+  void settle_audit(const OldestDeletions& remaining, int64_t kept_since) override {
+    after_step(Room::kNeeded).settle_audit(remaining, kept_since);
+  }
   void verify() override { after_step(Room::kNotNeeded).verify(); }
 
  private:

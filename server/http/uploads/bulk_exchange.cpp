@@ -37,17 +37,7 @@ class BulkExchange final : public UploadExchange {
   BulkExchange(std::string default_index, const Request& request, const Services& services)
       : UploadExchange(request),
         metrics_(services.metrics),
-        is_rsyslog_(!request.head.field("user-agent") && request.head.field("accept") == "*/*"),
-        load_(services.engine, std::move(default_index), idempotency_key(request)) {}
-
-  /// rsyslog never looks at the status, and drops its batch on any answer that arrives whole.
-  Response refuse(const Error& error) const override {
-    Response response = UploadExchange::refuse(error);
-    if (is_rsyslog_ && response.status >= Status::kInternalServerError) {
-      response.ending = Response::Ending::kBrokenOff;
-    }
-    return response;
-  }
+        load_(services.engine, std::move(default_index), ingest_options(request)) {}
 
  private:
   void take(std::string_view bytes) override { load_.write(bytes); }
@@ -70,7 +60,6 @@ class BulkExchange final : public UploadExchange {
   }
 
   Metrics& metrics_;
-  bool is_rsyslog_;  ///< As far as can be told: it uses libcurl, and gives no name.
   BulkLoad load_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
@@ -80,6 +69,14 @@ class BulkExchange final : public UploadExchange {
 std::unique_ptr<Exchange> start_bulk(std::string default_index, const Request& request,
                                      const Services& services) {
   return std::make_unique<BulkExchange>(std::move(default_index), request, services);
+}
+
+bool would_drop_batch(const MessageHead& request, Status status) {
+  // As far as can be told: it uses libcurl, and gives no name.
+  const bool is_rsyslog = request.target.starts_with("/es/") && request.method == "POST" &&
+                          !request.field("user-agent") && request.field("accept") == "*/*";
+  return is_rsyslog && (status >= Status::kInternalServerError || status == Status::kUnauthorized ||
+                        status == Status::kForbidden);
 }
 
 // Shippers choose their dialect by the number. Under 8 they would send types of documents.

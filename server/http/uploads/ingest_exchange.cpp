@@ -15,8 +15,7 @@ IngestOptions read_options(const Request& request) {
     throw not_supported("a multipart body")
         .with_hint("Send the file itself, as curl's --data-binary and --upload-file do.");
   }
-  IngestOptions options;
-  options.idempotency_key = idempotency_key(request);
+  IngestOptions options = ingest_options(request);
   for (const auto& [name, value] : request.target.parameters) {
     options.set(name, value);
   }

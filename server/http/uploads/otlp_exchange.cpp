@@ -41,7 +41,7 @@ class OtlpExchange final : public UploadExchange {
         metrics_(services.metrics),
         signal_(signal),
         is_json_(is_json),
-        load_(services.engine, signal, is_json, idempotency_key(request)) {}
+        load_(services.engine, signal, is_json, ingest_options(request)) {}
 
   Response refuse(const Error& error) const override {
     Response response = UploadExchange::refuse(error);

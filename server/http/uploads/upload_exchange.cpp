@@ -20,8 +20,9 @@ Response UploadExchange::respond() {
 
 Response UploadExchange::refuse(const Error& error) const {
   Response response = error_response(error);
-  const bool may_pass =
-      response.status >= Status::kInternalServerError && error.state() != sqlstate::kInternalError;
+  const bool may_pass = (response.status >= Status::kInternalServerError ||
+                         response.status == Status::kRequestTimeout) &&
+                        error.state() != sqlstate::kInternalError;
   return may_pass ? error_response(Status::kServiceUnavailable, error) : response;
 }
 
@@ -36,12 +37,15 @@ std::optional<Compression> content_encoding(const MessageHead& head) {
   return name == "zstd" ? std::optional(Compression::kZstd) : std::nullopt;
 }
 
-std::optional<std::string> idempotency_key(const Request& request) {
+IngestOptions ingest_options(const Request& request) {
   const std::optional<std::string_view> key = request.head.field("idempotency-key");
   if (key && trim(*key).empty()) {
     throw Error(sqlstate::kInvalidParameterValue, "the header Idempotency-Key is empty");
   }
-  return key ? std::optional<std::string>(*key) : std::nullopt;
+  IngestOptions options;
+  options.user = request.user;
+  options.idempotency_key = key;
+  return options;
 }
 
 }  // namespace winnow::http

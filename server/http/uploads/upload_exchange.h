@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/http/exchange.h"
+#include "server/ingest/ingest_options.h"
 #include "server/ingest/rows/decompressor.h"
 
 namespace winnow::http {
@@ -33,7 +34,8 @@ class UploadExchange : public Exchange {
 /// Nothing for a Content-Encoding that is not read.
 std::optional<Compression> content_encoding(const MessageHead& head);
 
-/// Throws 22023 for one that is empty, as from a variable that was not set.
-std::optional<std::string> idempotency_key(const Request& request);
+/// With the request's user and its Idempotency-Key. Throws 22023 for a key that is empty, as from a
+/// variable that was not set.
+IngestOptions ingest_options(const Request& request);
 
 }  // namespace winnow::http

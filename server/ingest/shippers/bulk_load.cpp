@@ -17,10 +17,8 @@ constexpr size_t kMaxActionBytes = size_t{64} << 10;
 /// Elasticsearch's own limit.
 constexpr size_t kMaxIndexBytes = 255;
 
-IngestOptions bulk_options(std::optional<std::string> idempotency_key) {
-  IngestOptions options;
+IngestOptions bulk_options(IngestOptions options) {
   options.read.keeps_bad_rows = true;
-  options.idempotency_key = std::move(idempotency_key);
   options.listed_bad_rows = limits::kMaxBulkActions;
   return options;
 }
@@ -45,14 +43,14 @@ bool is_date(std::string_view text) {
 /// Whether the fault is the row's own, and not one that may pass.
 bool is_fault_of_row(const Error& error) {
   const std::string_view code = error.state().code;
-  return code.starts_with("22") || code.starts_with("42") || code.starts_with("0A");
+  return error.state() != sqlstate::kInsufficientPrivilege &&
+         (code.starts_with("22") || code.starts_with("42") || code.starts_with("0A"));
 }
 
 }  // namespace
 
-BulkLoad::BulkLoad(Engine& engine, std::string default_index,
-                   std::optional<std::string> idempotency_key)
-    : ingest_(engine, bulk_options(std::move(idempotency_key))),
+BulkLoad::BulkLoad(Engine& engine, std::string default_index, IngestOptions options)
+    : ingest_(engine, bulk_options(std::move(options))),
       default_index_(std::move(default_index)),
       lines_(
           [this](const Chunk& chunk) {

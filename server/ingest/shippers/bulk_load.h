@@ -29,7 +29,7 @@ class BulkLoad {
   };
 
   /// `default_index` is for the actions that name none, and may be empty.
-  BulkLoad(Engine& engine, std::string default_index, std::optional<std::string> idempotency_key);
+  BulkLoad(Engine& engine, std::string default_index, IngestOptions options);
 
   /// The next bytes of the body, cut anywhere.
   void write(std::string_view bytes);

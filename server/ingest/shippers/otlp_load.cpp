@@ -24,13 +24,14 @@ std::string to_protobuf(std::string_view json, otlp::Signal signal, TableIngest&
 
 }  // namespace
 
-OtlpLoad::OtlpLoad(Engine& engine, otlp::Signal signal, bool is_json,
-                   std::optional<std::string> idempotency_key)
+OtlpLoad::OtlpLoad(Engine& engine, otlp::Signal signal, bool is_json, IngestOptions options)
     : engine_(engine),
       signal_(signal),
       is_json_(is_json),
-      idempotency_key_(std::move(idempotency_key)),
-      memory_(engine.memory()) {}
+      options_(std::move(options)),
+      memory_(engine.memory()) {
+  options_.read.keeps_bad_rows = true;
+}
 
 void OtlpLoad::write(std::string_view bytes) {
   if (body_.size() + bytes.size() > limits::kMaxOtlpBytes) {
@@ -43,10 +44,7 @@ void OtlpLoad::write(std::string_view bytes) {
 }
 
 TableReport OtlpLoad::commit(UnpackingLimit& limit) {
-  IngestOptions options;
-  options.read.keeps_bad_rows = true;
-  options.idempotency_key = idempotency_key_;
-  Ingest ingest(engine_, std::move(options));
+  Ingest ingest(engine_, options_);
   ingest.note_body(body_);
 
   const TableDefinition definition = otlp::define_table(signal_);

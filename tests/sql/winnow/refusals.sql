@@ -69,7 +69,7 @@ SELECT 'a' COLLATE "en_US"; --> ERROR 0A000
 SELECT * FROM pg_catalog.pg_class; --> ERROR 0A000
 SELECT * FROM pg_class; --> ERROR 0A000
 SELECT count(t.*) FROM t; --> ERROR 0A000
-SET lock_timeout = 0; --> ERROR 0A000
+SET lock_timeout = 1000; --> ERROR 0A000
 SET session_authorization = 'other'; --> ERROR 0A000
 
 -- case: types

@@ -76,6 +76,10 @@ class FaultyCatalog final : public Catalog {
   uint64_t reserve_ids(uint64_t count) override { return real_->reserve_ids(count); }
   void forget_history() override { real_->forget_history(); }
   void erase_history() override { real_->erase_history(); }
+  std::vector<AuditEntry> load_audit() override { return real_->load_audit(); }
+  void settle_audit(const OldestDeletions& remaining, int64_t kept_since) override {
+    real_->settle_audit(remaining, kept_since);
+  }
   void verify() override { real_->verify(); }
 
  private:

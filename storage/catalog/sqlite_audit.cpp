@@ -1,0 +1,56 @@
+#include "storage/catalog/sqlite_audit.h"
+
+#include "core/time/timestamp.h"
+
+namespace winnow {
+
+void create_audit_table(sqlite::Connection& connection) {
+  connection.execute(R"(
+    CREATE TABLE audit (
+      number INTEGER PRIMARY KEY, user_name TEXT NOT NULL, command TEXT NOT NULL,
+      table_id INTEGER NOT NULL, table_name TEXT NOT NULL, row_count INTEGER NOT NULL,
+      at INTEGER NOT NULL, erased_at INTEGER))");
+}
+
+void record_audit_rows(sqlite::Connection& connection, std::span<const AuditEntry> entries) {
+  for (const AuditEntry& entry : entries) {
+    sqlite::Statement(connection, "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")
+        .run(entry.user_name, entry.command, entry.table, entry.table_name, entry.row_count,
+             entry.at);
+  }
+}
+
+std::vector<AuditEntry> load_audit_rows(sqlite::Connection& connection) {
+  std::vector<AuditEntry> entries;
+  sqlite::Statement rows(connection, R"(
+    SELECT user_name, command, table_id, table_name, row_count, at, erased_at
+    FROM audit ORDER BY number)");
+  while (rows.next()) {
+    entries.push_back({rows.text(0), rows.text(1), static_cast<TableId>(rows.integer(2)),
+                       rows.text(3), rows.integer(4), rows.integer(5),
+                       rows.is_null(6) ? std::nullopt : std::optional(rows.integer(6))});
+  }
+  return entries;
+}
+
+void settle_audit_rows(sqlite::Connection& connection, const OldestDeletions& remaining,
+                       int64_t kept_since) {
+  std::vector<int64_t> erased;
+  sqlite::Statement open(connection,
+                         "SELECT number, table_id, at FROM audit WHERE erased_at IS NULL");
+  while (open.next()) {
+    const auto oldest = remaining.find(open.integer(1));
+    if (oldest == remaining.end() || open.integer(2) < oldest->second) {
+      erased.push_back(open.integer(0));
+    }
+  }
+
+  const int64_t now = current_time();
+  sqlite::Statement mark(connection, "UPDATE audit SET erased_at = ? WHERE number = ?");
+  for (const int64_t number : erased) {
+    mark.run(now, number);
+  }
+  sqlite::Statement(connection, "DELETE FROM audit WHERE erased_at < ?").run(kept_since);
+}
+
+}  // namespace winnow
