@@ -29,8 +29,7 @@ size_t estimate_syntax_bytes(std::string_view sql, size_t parser_bytes) {
 
 void NamedStatement::require_columns(const ResultColumns& columns) const {
   if (columns != description.columns) {
-    // Drivers know these words, and prepare the statement again.
-    throw Error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
+    throw Error(sqlstate::kFeatureNotSupported, "{}", kStalePlanMessage);
   }
 }
 

@@ -32,6 +32,9 @@ struct Description {
   ResultColumns columns;
 };
 
+/// Drivers know this 0A000, and prepare the statement again.
+inline constexpr std::string_view kStalePlanMessage = "cached plan must not change result type";
+
 /// What PREPARE, or the protocol's Parse, keeps under a name.
 struct NamedStatement {
   std::shared_ptr<const std::string> sql;  ///< What offsets refer to. Null for PREPARE.
