@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/jsonb/jsonb_text.h"
 #include "core/text_form.h"
 
 namespace winnow {
@@ -33,6 +34,11 @@ std::string scalar_text(const Value& value, const TimeZone& zone) {
 
 }  // namespace
 
+bool is_json_number(const Value& value) {
+  return value.type().is_number() &&
+         (!value.type().is_float() || std::isfinite(value.as<double>()));
+}
+
 void add_as_json(const Value& value, const TimeZone& zone, JsonbWriter& writer) {
   const Type type = value.type();
   if (value.is_null()) {
@@ -45,9 +51,15 @@ void add_as_json(const Value& value, const TimeZone& zone, JsonbWriter& writer) 
     writer.end();
   } else if (type == kJsonb) {
     writer.add(Jsonb(value.as<Composite>()));
+  } else if (type == kPgJson) {
+    writer.add(Jsonb(Composite(parse_jsonb(value.as<std::string_view>()))));
+  } else if (type == kOidVector) {
+    add_as_json(Value::of(kOid.array(), value.as<Composite>()), zone, writer);
+  } else if (type == kRecord) {
+    throw not_supported("a record as JSON");
   } else if (type == kBoolean) {
     writer.add_boolean(value.as<bool>());
-  } else if (type.is_number() && (!type.is_float() || std::isfinite(value.as<double>()))) {
+  } else if (is_json_number(value)) {
     writer.add_number(scalar_text(value, zone));
   } else {
     writer.add_string(scalar_text(value, zone));
@@ -58,7 +70,7 @@ std::string to_json_key(const Value& value, const TimeZone& zone) {
   if (value.is_null()) {
     throw Error(sqlstate::kInvalidParameterValue, "the key of a JSON member must not be null");
   }
-  if (value.type().is_array || value.type() == kJsonb) {
+  if (value.type().is_array || value.type() == kJsonb || value.type() == kPgJson) {
     throw Error(sqlstate::kInvalidParameterValue, "key value must be scalar, not array or json");
   }
   return scalar_text(value, zone);

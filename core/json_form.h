@@ -9,6 +9,9 @@
 /// Values of any type as JSON, the way PostgreSQL's to_jsonb gives them.
 namespace winnow {
 
+/// Whether JSON has it as a number, which NaN and infinity are not. It is not NULL.
+bool is_json_number(const Value& value);
+
 /// NULL becomes JSON's null. Dates and times are strings in ISO 8601.
 void add_as_json(const Value& value, const TimeZone& zone, JsonbWriter& writer);
 

@@ -8,6 +8,7 @@
 #include "core/types/array_text.h"
 #include "core/types/bytea.h"
 #include "core/types/inet.h"
+#include "core/types/object_id.h"
 #include "core/types/uuid.h"
 
 namespace winnow {
@@ -37,6 +38,9 @@ auto parse(std::string_view text, Type type, const TimeZone& zone, std::optional
            Receiver receive) {
   if (type.is_array) {
     return receive(parse_array(text, type.element(), zone, now).as<std::string_view>());
+  }
+  if (type.is_reference()) {
+    return receive(std::string_view(ObjectReference{kNoOid, text}.encode()));
   }
   switch (type.id) {
     case TypeId::kBoolean:
@@ -68,6 +72,18 @@ auto parse(std::string_view text, Type type, const TimeZone& zone, std::optional
       return receive(parse_time(text, type, zone, now));
     case TypeId::kJsonb:
       return receive(Composite(parse_jsonb(text)));
+    case TypeId::kChar:
+      return receive(std::string_view(parse_char(text)));
+    case TypeId::kOid:
+    case TypeId::kXid:
+      return receive(int64_t{parse_oid(text)});
+    case TypeId::kOidVector:
+      return receive(Composite(parse_oid_vector(text)));
+    case TypeId::kJson:
+      parse_jsonb(text);
+      break;
+    case TypeId::kRecord:
+      throw not_supported("a record as text");
     default:
       break;
   }
@@ -94,6 +110,10 @@ void format_bytes(std::string_view bytes, Type type, const TimeZone& zone, std::
     format_bytea(bytes, out);
   } else if (type == kInterval) {
     Interval::decode(bytes).format(out);
+  } else if (type.is_reference()) {
+    out += ObjectReference::decode(bytes).name;
+  } else if (type == kOidVector) {
+    format_oid_vector(Composite(bytes), out);
   } else {
     out += bytes;
   }
@@ -111,6 +131,9 @@ void format(const T& content, Type type, const TimeZone& zone, std::string& out)
     content.format(out);
   } else if (type.is_time() || type == kDate) {
     format_time(content, type, zone, out);
+  } else if (type == kRecord) {
+    const auto [element, position] = NumberedElement::decode(content);
+    out += fmt::format("({},{})", element, position);
   } else {
     format_integer(content, out);
   }

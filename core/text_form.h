@@ -13,7 +13,8 @@
 /// already; what is not a value of the type throws PostgreSQL's error for it.
 namespace winnow {
 
-/// Words such as 'today' count from `now`, or else from the system's clock.
+/// Words such as 'today' count from `now`, or else from the system's clock. A regclass is left for
+/// the binder to look up.
 Value parse_value(std::string_view text, Type type, const TimeZone& zone,
                   std::optional<int64_t> now = std::nullopt);
 /// Appends `text` as a value of the builder's type, or throws and appends nothing.

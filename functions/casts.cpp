@@ -7,6 +7,8 @@
 #include "core/time/timestamp.h"
 #include "core/types/inet.h"
 #include "core/types/modifier.h"
+#include "functions/catalog/catalog_casts.h"
+#include "functions/catalog/object_names.h"
 #include "functions/number_casts.h"
 #include "functions/scalar/jsonb_casts.h"
 #include "functions/scalar/vectorize.h"
@@ -84,8 +86,9 @@ Vector to_text(const Call& call) {
 }
 
 Value from_text(const Call& call, const Value& text) {
-  return parse_value(text.as<std::string_view>(), call.result_type, call.context.time_zone,
-                     call.context.transaction_start);
+  return resolve_references(parse_value(text.as<std::string_view>(), call.result_type,
+                                        call.context.time_zone, call.context.transaction_start),
+                            call.context);
 }
 
 Value fit_value(const Call& call, const Value& value) {
@@ -108,6 +111,12 @@ Value cast_elements(const Call& call, const Value& array) {
     values.push_back(cast.value_at(row));
   }
   return Value::array(type, values);
+}
+
+/// The array counts from 1, as all do here.
+Value oid_vector_to_array(const Call& call, const Value& vector) {
+  const Value array = Value::of(kOid.array(), vector.as<Composite>());
+  return call.result_type == array.type() ? array : cast_elements(call, array);
 }
 
 struct Cast {
@@ -134,15 +143,49 @@ std::optional<CastContext> context_within(std::span<const Type> family, Type fro
   return source < target ? CastContext::kImplicit : CastContext::kAssignment;
 }
 
-Cast find_cast_to_text(Type from) {
-  if (from.is_string()) {
-    return cast_by<relabel>(CastContext::kImplicit);
+bool is_text_or_name(Type type) {
+  return type.is_string() || type == kPgName;
+}
+
+Cast find_cast_to_text(Type from, Type to) {
+  if (is_text_or_name(from) || from == kPgChar) {
+    const bool is_implicit = from.is_string() || to == kText;
+    return cast_by<relabel>(is_implicit ? CastContext::kImplicit : CastContext::kAssignment);
   }
   if (from == kBoolean) {
     return cast_by<vectorize<boolean_to_text>>(CastContext::kAssignment);
   }
   return from == kInet ? cast_by<vectorize<inet_to_text>>(CastContext::kAssignment)
                        : cast_by<to_text>(CastContext::kAssignment);
+}
+
+Cast find_cast_from_text(Type from, Type to) {
+  if (from.is_string() && (to == kRegClass || to == kPgChar)) {
+    return cast_by<by_value<from_text>>(to == kPgChar ? CastContext::kAssignment
+                                                      : CastContext::kImplicit);
+  }
+  return cast_by<by_value<from_text>>(CastContext::kExplicit);
+}
+
+/// Where one of the two is a type of the catalog's, and neither is text.
+Cast find_catalog_cast(Type from, Type to) {
+  const auto is_oid = [](Type type) { return type == kOid || type.is_reference(); };
+  const auto are_both = [&](Type one, Type other) {
+    return (from == one && to == other) || (from == other && to == one);
+  };
+  if (is_oid(to) && (from.is_integer() || from == kOid || (is_oid(from) && to == kOid) ||
+                     are_both(kRegProc, kRegProcedure) || are_both(kRegOper, kRegOperator))) {
+    return cast_by<convert_oid>(CastContext::kImplicit);
+  }
+  if (is_oid(from) && (to == kInteger || to == kBigInt)) {
+    return cast_by<convert_oid>(CastContext::kAssignment);
+  }
+  if (from == kOidVector && to.is_array &&
+      (to.element() == kInteger || to.element() == kBigInt || is_oid(to.element()))) {
+    return cast_by<by_value<oid_vector_to_array>>(CastContext::kExplicit);
+  }
+  return from == kPgJson && to == kJsonb ? cast_by<by_value<from_text>>(CastContext::kAssignment)
+                                         : Cast();
 }
 
 Cast find_cast(Type from, Type to) {
@@ -162,11 +205,14 @@ Cast find_cast(Type from, Type to) {
   if (from == kInet && to == kCidr) {
     return cast_by<vectorize<inet_to_cidr>>(CastContext::kAssignment);
   }
-  if (to.is_string()) {
-    return find_cast_to_text(from);
+  if (is_text_or_name(to)) {
+    return find_cast_to_text(from, to);
   }
-  if (from.is_string()) {
-    return cast_by<by_value<from_text>>(CastContext::kExplicit);
+  if (is_text_or_name(from)) {
+    return find_cast_from_text(from, to);
+  }
+  if (!from.is_storable() || !to.is_storable()) {
+    return find_catalog_cast(from, to);
   }
   if (from == kJsonb && (to.is_number() || to == kBoolean)) {
     return cast_by<cast_jsonb_scalar>(CastContext::kExplicit);
@@ -218,12 +264,17 @@ const Function& modifier_function() {
 }
 
 std::optional<Type> common_type(std::span<const Type> types) {
+  // A "char" does not meet text, nor text a regclass, though each is cast to the other unasked.
+  const auto yields_to = [](Type type, Type other) {
+    return can_cast(type, other, CastContext::kImplicit) &&
+           is_text_or_name(type.element()) == is_text_or_name(other.element());
+  };
   Type common = kUnknown;
   for (const Type type : types) {
-    if (type == kUnknown || type == common || can_cast(type, common, CastContext::kImplicit)) {
+    if (type == kUnknown || type == common || yields_to(type, common)) {
       continue;
     }
-    if (common != kUnknown && !can_cast(common, type, CastContext::kImplicit)) {
+    if (common != kUnknown && !yields_to(common, type)) {
       return std::nullopt;
     }
     common = type;

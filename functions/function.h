@@ -16,6 +16,7 @@
 
 namespace winnow {
 
+struct CatalogObjects;
 class SessionControl;
 
 /// What a function may know of the statement that calls it. The same throughout the statement.
@@ -32,6 +33,8 @@ struct FunctionContext {
   std::function<const Value&(uint32_t number)> subquery_value = nullptr;
   RuntimeFilterSettings runtime_filter = {};
   SessionControl* session = nullptr;  ///< Null in a load.
+  /// Null unless the binder has met something that reads it.
+  std::shared_ptr<const CatalogObjects> catalog = nullptr;
 };
 
 /// One application of a scalar function to a batch.
@@ -112,6 +115,8 @@ struct Function {
 
   /// It must be called once for each row, and never ahead of time.
   bool is_volatile = false;
+  /// It needs FunctionContext::catalog.
+  bool reads_catalog = false;
   /// Its last parameter stands for one or more.
   bool is_variadic = false;
   /// An aggregate whose last argument is written in WITHIN GROUP. It orders the values itself. The

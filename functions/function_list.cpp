@@ -55,6 +55,10 @@ FunctionList& FunctionList::as_volatile() {
   return qualify([](Function& function) { function.is_volatile = true; });
 }
 
+FunctionList& FunctionList::as_reading_catalog() {
+  return qualify([](Function& function) { function.reads_catalog = true; });
+}
+
 FunctionList& FunctionList::as_variadic() {
   return qualify([](Function& function) { function.is_variadic = true; });
 }

@@ -35,6 +35,7 @@ class FunctionList {
 
   // Each qualifies the last signature. Function says what they mean.
   FunctionList& as_volatile();
+  FunctionList& as_reading_catalog();
   FunctionList& as_variadic();
   FunctionList& as_ordered_set();
   FunctionList& as_order_sensitive();
@@ -59,5 +60,10 @@ class FunctionList {
 inline constexpr Type kScalarTypes[] = {
     kBoolean, kSmallInt, kInteger, kBigInt, kNumeric,   kReal,        kDouble,   kText,
     kBytea,   kUuid,     kInet,    kDate,   kTimestamp, kTimestampTz, kInterval, kJsonb};
+
+/// The catalog's types, but for name, which goes as text does.
+inline constexpr Type kCatalogTypes[] = {kPgChar,   kOid,         kXid,          kOidVector,
+                                         kRegClass, kRegType,     kRegProc,      kRegProcedure,
+                                         kRegOper,  kRegOperator, kRegNamespace, kRegRole};
 
 }  // namespace winnow

@@ -15,12 +15,13 @@ namespace {
 
 /// Well-known parts of PostgreSQL, so that they are refused as missing and not as misspelt.
 constexpr std::string_view kOnlyInPostgres =
-    " <-> @? @@ acosd array_to_json asind atan2d atand col_description convert cosd cotd cube "
-    "current_schemas current_time currval daterange format_type grouping has_table_privilege "
-    "hashtext inet_client_addr inet_server_addr int4range int8range is_normalized localtime "
-    "make_time nextval normalize numrange obj_description overlaps parse_ident plainto_tsquery "
-    "rollup row_to_json set_bit setseed setval sind tand timeofday to_ascii to_json "
-    "to_number to_regclass to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
+    " <-> @? @@ acldefault aclexplode acosd array_to_json asind atan2d atand convert cosd cotd "
+    "cube current_time currval daterange grouping has_foreign_data_wrapper_privilege "
+    "has_parameter_privilege has_sequence_privilege has_server_privilege hashtext inet_client_addr "
+    "inet_server_addr inet_server_port int4range int8range is_normalized localtime make_time "
+    "nextval normalize numrange overlaps plainto_tsquery rollup row_to_json set_bit "
+    "setseed setval sind tand timeofday to_ascii to_json to_number to_regcollation to_regoper "
+    "to_regoperator to_tsquery to_tsvector tsrange tstzrange txid_current unistr "
     "websearch_to_tsquery xmlagg xpath ~<~ ~>~ ";
 
 /// In the order of their names.
@@ -45,7 +46,7 @@ std::string spell_call(std::string_view name, std::span<const Type> arguments) {
 bool is_only_in_postgres(std::string_view name) {
   return find_functions(name).empty() &&
          (kOnlyInPostgres.find(fmt::format(" {} ", name)) != std::string_view::npos ||
-          name.starts_with("pg_") || name.starts_with("json"));
+          name.starts_with("pg_") || name.starts_with("_pg_") || name.starts_with("json"));
 }
 
 std::string hint_for(std::string_view name) {
@@ -68,7 +69,12 @@ std::string hint_for(std::string_view name) {
 Error no_such_function(std::string_view name, std::span<const Type> arguments) {
   const std::string call = spell_call(name, arguments);
   const bool is_infix = is_operator(name);
-  if (is_only_in_postgres(name)) {
+  // PostgreSQL has far more functions on these types than Winnow has.
+  const bool has_rare_argument =
+      !find_functions(name).empty() && std::ranges::any_of(arguments, [](Type type) {
+        return type == kPgJson || type == kOidVector;
+      });
+  if (is_only_in_postgres(name) || has_rare_argument) {
     return not_supported(fmt::format("the {} {}", is_infix ? "operator" : "function", call));
   }
   return (is_infix ? Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", call)
@@ -97,10 +103,15 @@ std::vector<Function> list_functions() {
   add_network_functions(functions);
   add_array_functions(functions);
   add_jsonb_functions(functions);
+  add_json_functions(functions);
   add_bloom_functions(functions);
   add_series(functions);
   add_system_functions(functions);
   add_session_functions(functions);
+  add_object_functions(functions);
+  add_key_functions(functions);
+  add_server_functions(functions);
+  add_privilege_functions(functions);
   add_casts(functions);
   add_basic_aggregates(functions);
   add_list_aggregates(functions);
@@ -130,7 +141,8 @@ Signature resolve_function(std::string_view name, std::span<const Type> argument
 }
 
 bool is_operator(std::string_view name) {
-  return name == "not" || name.starts_with("is ") || std::ranges::none_of(name, is_letter);
+  return name == "not" || name.starts_with("is ") || name.starts_with('.') ||
+         std::ranges::none_of(name, is_letter);
 }
 
 }  // namespace winnow

@@ -27,8 +27,11 @@ Type category_of(Type type) {
   if (type.is_time() || type == kDate) {
     return kTimestampTz;
   }
-  if (type.is_string()) {
+  if (type.is_string() || type == kPgName) {
     return kText;
+  }
+  if (type.is_reference()) {
+    return kOid;
   }
   return type == kCidr ? kInet : type;
 }

@@ -254,7 +254,7 @@ subscript : '[' (low=expressions? colon=':' high=expressions? | low=expressions)
 
 primary
     : token=(NUMBER | STRING | PARAMETER | NULL_ | TRUE | FALSE | DEFAULT | NILADIC_FUNCTION)
-    | brackets
+    | brackets ('.' field=label)?
     | cast
     | array
     | exists
@@ -292,7 +292,11 @@ withinGroup     : WITHIN GROUP '(' orderBy ')' ;
 
 // Names
 
-typeName   : baseType ('(' expressions ')' zoneClause?)? (dimensions+='[' ']')* ;
+typeAlone  : typeName EOF ;
+typeName
+    : (baseType | schema=identifier '.' label) ('(' expressions ')' zoneClause?)?
+      (dimensions+='[' ']')*
+    ;
 baseType   : DOUBLE PRECISION | CHARACTER VARYING | identifier zoneClause? ;
 zoneClause : (WITH | WITHOUT) TIME ZONE ;
 
@@ -543,6 +547,8 @@ OPERATOR
     : '||' | '<<' | '<<=' | '>>' | '>>=' | '&&' | '&' | '|' | '#' | '==' | '->' | '->>' | '#>' | '#>>'
     | '@>' | '<@' | '?' | '?|' | '?&' | '#-' | '^@' | '@' | '@@' | '@?' | '|/' | '||/'
     | '!'? '~' '~'? '*'?
+    | O P E R A T O R SPACE? '(' SPACE? (P G '_' C A T A L O G SPACE? '.' SPACE?)?
+      [+\-*/<>=~!@#%^&|?]+ SPACE? ')'
     ;
 
 // Block comments nest, so lexer.cpp finds where one ends.

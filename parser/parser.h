@@ -17,4 +17,7 @@ using ParseProgress = std::function<void(size_t bytes)>;
 std::vector<ast::Statement> parse_sql(std::string_view sql,
                                       const ParseProgress& on_progress = nullptr);
 
+/// The same for a text that is the name of a type and no more.
+ast::TypeName parse_type_name(std::string_view text);
+
 }  // namespace winnow

@@ -22,6 +22,7 @@ using QualifiedName = std::vector<Name>;
 
 struct TypeName {
   std::string text;
+  std::string schema = {};
   bool is_array = false;
   std::vector<int32_t> modifiers = {};  ///< As in numeric(10, 2).
   size_t offset = 0;
@@ -52,6 +53,7 @@ struct Expression {
     kCast,  ///< To `type`.
     kArray,
     kRow,
+    kField,       ///< `text`, of the row that is its argument.
     kCase,        ///< Conditions and results by turns, and then the ELSE.
     kSimpleCase,  ///< The same after an operand, with values for conditions.
     kCall,        ///< `name`, with `clauses` if it has any.

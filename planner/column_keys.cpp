@@ -15,7 +15,8 @@ bool is_transparent_cast(Type from, Type to, const TimeZone& zone) {
   if (to.is_time() && (from.is_time() || from == kDate)) {
     return (from == kDate && to == kTimestamp) || zone.name() == "UTC";
   }
-  return !from.is_array && from != kNumeric && can_cast(from, to, CastContext::kImplicit);
+  return !from.is_array && from != kNumeric && to.is_storable() &&
+         can_cast(from, to, CastContext::kImplicit);
 }
 
 bool calls_any(const Expression& expression, std::initializer_list<std::string_view> names) {

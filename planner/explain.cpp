@@ -244,7 +244,7 @@ class Explainer {
   void describe(const plan::Values& values) {
     line("Values: {}", count_of(values.rows.size(), "row"));
   }
-  void describe(const plan::SystemView& view) { line("View system.{}", view.name); }
+  void describe(const plan::SystemView& view) { line("View {}", view.name); }
   void describe(const plan::Filter& filter) { line("Filter: {}", spell(filter.condition)); }
   void describe(const plan::Sieve& sieve) {
     line("Filter: {} is a key of runtime filter {}", spell(sieve.key), sieve.filter);

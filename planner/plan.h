@@ -97,9 +97,10 @@ struct Values {
 
 /// Rows that the server makes when they are asked for.
 struct SystemView {
-  std::string name;
+  std::string name;  ///< With its schema.
   std::vector<Variable> columns;
   std::function<Batch()> produce;
+  size_t hidden_columns = 0;  ///< So many of the last are left out of a star.
 };
 
 /// Reads the rows of a subplan, which runs once however many read them.
@@ -335,10 +336,18 @@ struct Subplan : Query {
   size_t height = 0;
 };
 
+/// A column of a table or of a view.
+struct ColumnOrigin {
+  TableId table = 0;
+  ColumnId column = 0;
+};
+
 struct Plan {
   Query main;
   std::deque<Subplan> subplans;
   uint32_t variable_count = 0;
+  /// The variables that stand for the columns of views, which have no node of their own.
+  std::vector<std::pair<uint32_t, ColumnOrigin>> view_columns = {};
 
   Variable make_variable(Type type, std::string name);
   uint32_t add_subplan(Query query, bool is_fenced = false);

@@ -65,7 +65,7 @@ ColumnSchema& add_column(const TableDefinition::Column& column, TableSchema& sch
                 limits::kMaxTableColumns);
   }
   require_free_name(column.name, schema);
-  if (column.type.id == TypeId::kUnknown) {
+  if (!column.type.is_storable()) {
     throw not_supported(fmt::format("a column of type {}", column.type.name()));
   }
   schema.columns.push_back({.id = ++schema.last_column_id,

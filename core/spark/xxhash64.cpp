@@ -78,7 +78,8 @@ void chain_arrays(const Vector& arrays, Rows rows, std::span<int64_t> hashes) {
 }  // namespace
 
 bool is_hashable(Type type) {
-  return type.element().physical() != Physical::kComposite;
+  return (type.is_storable() || type.element() == kPgName) &&
+         type.element().physical() != Physical::kComposite;
 }
 
 void chain_xxhash64(const Vector& values, Rows rows, std::span<int64_t> hashes) {

@@ -35,9 +35,12 @@ constexpr auto kAbbreviations = std::to_array<std::pair<std::string_view, int64_
     {"wet", 0},     {"z", 0},      {"zulu", 0},
 });
 
-/// The zone database's own spelling of `name`. Only what the folder lists can be reached, so a
-/// name cannot lead to another file.
-std::optional<std::string> find_in_database(std::string_view name) {
+/// Those of them for daylight saving time that do not end in "dt".
+constexpr auto kSummerAbbreviations =
+    std::to_array<std::string_view>({"brst", "bst", "cest", "eest", "mest", "mesz"});
+
+/// What the zone database's folder lists, by its name in lower case.
+const std::map<std::string, std::string>& database_spellings() {
   static const std::map<std::string, std::string> spellings = [] {
     const std::string root = "/usr/share/zoneinfo/";
     std::map<std::string, std::string> listed;
@@ -48,6 +51,13 @@ std::optional<std::string> find_in_database(std::string_view name) {
     }
     return listed;
   }();
+  return spellings;
+}
+
+/// The zone database's own spelling of `name`. Only what the folder lists can be reached, so a
+/// name cannot lead to another file.
+std::optional<std::string> find_in_database(std::string_view name) {
+  const std::map<std::string, std::string>& spellings = database_spellings();
   const auto found = spellings.find(to_lower(name));
   return found == spellings.end() ? std::nullopt : std::optional(found->second);
 }
@@ -122,6 +132,32 @@ bool TimeZone::looks_like_abbreviation(std::string_view name) {
   const std::string word = to_lower(name);
   return word.size() >= 3 && word.size() <= 6 && std::ranges::all_of(word, is_letter) &&
          (word.ends_with('t') || word == "msk" || word == "msd" || word == "bra");
+}
+
+std::vector<std::string> TimeZone::names() {
+  std::vector<std::string> names;
+  for (const auto& [lower_case, spelling] : database_spellings()) {
+    // The folder also has tables, and copies of the zones, under names in lower case.
+    if (absl::TimeZone zone;
+        spelling.front() != lower_case.front() && absl::LoadTimeZone(spelling, &zone)) {
+      names.push_back(spelling);
+    }
+  }
+  return names;
+}
+
+std::vector<TimeZone::Abbreviation> TimeZone::abbreviations() {
+  std::vector<Abbreviation> all;
+  all.reserve(kAbbreviations.size());
+  for (const auto& [name, minutes] : kAbbreviations) {
+    const bool is_summer = std::ranges::count(kSummerAbbreviations, name) > 0;
+    all.push_back({to_upper(name), minutes * 60, name.ends_with("dt") || is_summer});
+  }
+  return all;
+}
+
+bool TimeZone::is_daylight_saving_at(int64_t utc_seconds) const {
+  return rules_ && rules_->zone.At(absl::FromUnixSeconds(utc_seconds)).is_dst;
 }
 
 int64_t TimeZone::offset_at_instant(int64_t utc_seconds) const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace winnow {
 
@@ -20,6 +21,17 @@ class TimeZone {
   static std::optional<TimeZone> find_written(std::string_view name);
   /// Whether `name` may be one of the abbreviations that find_written lacks.
   static bool looks_like_abbreviation(std::string_view name);
+
+  /// The names in the system's database.
+  static std::vector<std::string> names();
+
+  struct Abbreviation {
+    std::string name;
+    int64_t offset_seconds = 0;
+    bool is_daylight_saving = false;
+  };
+  /// Those that find_written takes.
+  static std::vector<Abbreviation> abbreviations();
 
   const std::string& name() const { return name_; }
 
@@ -38,6 +50,7 @@ class TimeZone {
   /// One that holds the instant, and usually the longest.
   Span span_at(int64_t utc_seconds) const;
   std::string abbreviation_at(int64_t utc_seconds) const;
+  bool is_daylight_saving_at(int64_t utc_seconds) const;
 
  private:
   struct Rules;

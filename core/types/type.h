@@ -7,7 +7,7 @@
 
 namespace winnow {
 
-/// The numbers are stored in manifests and in the catalog.
+/// The numbers up to that of jsonb are stored in manifests and in the catalog.
 enum class TypeId : uint8_t {
   kUnknown = 0,  ///< A quoted literal, NULL or parameter that has yet to take a type from its use.
   kBoolean = 1,
@@ -28,6 +28,23 @@ enum class TypeId : uint8_t {
   kDate = 16,
   kInterval = 17,
   kJsonb = 18,
+
+  // Only in pg_catalog and in expressions. No column has these types, so the numbers may change.
+  kName,
+  kChar,  ///< "char", which is one byte.
+  kOid,
+  kXid,
+  kOidVector,
+  kRegClass,
+  kRegType,
+  kRegProc,
+  kRegProcedure,
+  kRegOper,
+  kRegOperator,
+  kRegNamespace,
+  kRegRole,
+  kJson,
+  kRecord,
 
   // Only in the signatures of functions. No value has these types, and they are never stored.
   kAny,         ///< Each such parameter takes its argument as it is.
@@ -66,6 +83,12 @@ struct Type {
   constexpr bool is_time() const {
     return !is_array && (id == TypeId::kTimestamp || id == TypeId::kTimestampTz);
   }
+  /// regclass, or one of its like.
+  constexpr bool is_reference() const {
+    return !is_array && id >= TypeId::kRegClass && id <= TypeId::kRegRole;
+  }
+  /// Whether a column can have it.
+  constexpr bool is_storable() const { return id != TypeId::kUnknown && id <= TypeId::kJsonb; }
 
   constexpr Physical physical() const {
     if (is_array) {
@@ -80,6 +103,9 @@ struct Type {
       case TypeId::kDate:
       case TypeId::kTimestamp:
       case TypeId::kTimestampTz:
+      case TypeId::kOid:
+      case TypeId::kXid:
+      case TypeId::kRecord:
         return Physical::kInt64;
       case TypeId::kReal:
       case TypeId::kDouble:
@@ -88,6 +114,7 @@ struct Type {
         return Physical::kDecimal;
       case TypeId::kInterval:
       case TypeId::kJsonb:
+      case TypeId::kOidVector:
         return Physical::kComposite;
       default:
         return Physical::kBytes;
@@ -99,10 +126,14 @@ struct Type {
   /// The element's name in PostgreSQL's catalog: "timestamptz".
   std::string_view short_name() const;
   uint32_t oid() const;
+  /// PostgreSQL's typlen: -1 where it varies.
+  int16_t fixed_size() const;
 
-  /// Takes any of PostgreSQL's spellings of a scalar type, in lower case.
+  /// Takes any of PostgreSQL's spellings of a scalar type that a column can have, in lower case.
   static std::optional<Type> from_name(std::string_view name);
-  /// name counts as text.
+  /// The same for the catalog's types. "char" has its quotes.
+  static std::optional<Type> from_catalog_name(std::string_view name);
+  /// A type that a parameter can have.
   static std::optional<Type> from_oid(uint32_t oid);
   /// The scalar type stored as `number`, if there is one.
   static std::optional<Type> from_number(uint64_t number);
@@ -129,6 +160,21 @@ inline constexpr Type kCidr{TypeId::kCidr};
 inline constexpr Type kDate{TypeId::kDate};
 inline constexpr Type kInterval{TypeId::kInterval};
 inline constexpr Type kJsonb{TypeId::kJsonb};
+inline constexpr Type kPgName{TypeId::kName};
+inline constexpr Type kPgChar{TypeId::kChar};
+inline constexpr Type kOid{TypeId::kOid};
+inline constexpr Type kXid{TypeId::kXid};
+inline constexpr Type kOidVector{TypeId::kOidVector};
+inline constexpr Type kRegClass{TypeId::kRegClass};
+inline constexpr Type kRegType{TypeId::kRegType};
+inline constexpr Type kRegProc{TypeId::kRegProc};
+inline constexpr Type kRegProcedure{TypeId::kRegProcedure};
+inline constexpr Type kRegOper{TypeId::kRegOper};
+inline constexpr Type kRegOperator{TypeId::kRegOperator};
+inline constexpr Type kRegNamespace{TypeId::kRegNamespace};
+inline constexpr Type kRegRole{TypeId::kRegRole};
+inline constexpr Type kPgJson{TypeId::kJson};
+inline constexpr Type kRecord{TypeId::kRecord};
 inline constexpr Type kAnyType{TypeId::kAny};
 inline constexpr Type kAnyElement{TypeId::kAnyElement};
 inline constexpr Type kAnyArray = kAnyElement.array();

@@ -272,7 +272,7 @@ std::optional<int64_t> bits_set(const Bits& bits) {
 
 void add_extremes(FunctionList& table) {
   for (const Type type : {kSmallInt, kInteger, kBigInt, kNumeric, kReal, kDouble, kText, kInet,
-                          kDate, kTimestamp, kTimestampTz, kInterval, kAnyArray}) {
+                          kDate, kTimestamp, kTimestampTz, kInterval, kOid, kAnyArray}) {
     with_physical(type, [&]<typename T>() {
       table.define("min", "The least value.")
           .aggregate({type}, type, accumulate<Extreme<T, false>::result>);

@@ -65,7 +65,7 @@ Vector is_not_distinct(const Call& call) {
 void add_comparisons(FunctionList& table) {
   table.begin_topic("Comparison");
   std::vector<Type> types(std::begin(kScalarTypes), std::end(kScalarTypes));
-  types.push_back(kAnyArray);
+  types.insert(types.end(), {kPgChar, kOid, kXid, kOidVector, kAnyArray});
   for (const Type type : types) {
     const auto comparison = [&](std::string_view name, Kernel kernel) {
       table.define(name, "").scalar({type, type}, kBoolean, kernel);

@@ -7,6 +7,7 @@
 
 #include "core/types/uuid.h"
 #include "core/version.h"
+#include "functions/catalog/catalog_objects.h"
 #include "functions/scalar/vectorize.h"
 #include "functions/topics.h"
 
@@ -22,11 +23,11 @@ std::string_view current_user(const Call& call) {
 }
 
 std::string_view current_database() {
-  return "winnow";
+  return fixed::kDatabase.name;
 }
 
 std::string_view current_schema() {
-  return "public";
+  return fixed::kPublic.name;
 }
 
 std::optional<std::string> current_setting(const Call& call, std::string_view name,
@@ -40,8 +41,9 @@ std::optional<std::string> current_setting(const Call& call, std::string_view na
 }
 
 Vector type_of(const Call& call) {
-  return Vector::constant(Value::of<std::string_view>(kText, call.arguments[0].type().name()),
-                          call.size);
+  const Type type = call.arguments[0].type();
+  const std::string reference = ObjectReference{type.oid(), type.name()}.encode();
+  return Vector::constant(Value::of<std::string_view>(kRegType, reference), call.size);
 }
 
 /// Each unit serves until the number would round to 10,240 of it.
@@ -104,15 +106,15 @@ void add_system_functions(FunctionList& table) {
   table
       .define_names({"current_user", "current_role", "session_user", "user"},
                     "The name that the client gave.")
-      .scalar({}, kText, vectorize<current_user>);
+      .scalar({}, kPgName, vectorize<current_user>);
   table.define_names({"current_database", "current_catalog"}, "Always `winnow`.")
-      .scalar({}, kText, vectorize<current_database>);
-  table.define("current_schema", "Always `public`.").scalar({}, kText, vectorize<current_schema>);
+      .scalar({}, kPgName, vectorize<current_database>);
+  table.define("current_schema", "Always `public`.").scalar({}, kPgName, vectorize<current_schema>);
   table.define("current_setting", "What `SHOW` gives. With `true`, NULL for an unknown setting.")
       .scalar({kText, kBoolean}, kText, vectorize<current_setting>)
       .with_omissible(1);
-  table.define("pg_typeof", "").scalar({kUnknown}, kText, type_of);
-  table.define("pg_typeof", "The name of its type.").scalar({kAnyType}, kText, type_of);
+  table.define("pg_typeof", "").scalar({kUnknown}, kRegType, type_of);
+  table.define("pg_typeof", "Its type.").scalar({kAnyType}, kRegType, type_of);
   table.define("pg_size_pretty", "A number of bytes in kB, MB or a larger unit.")
       .scalar({kBigInt}, kText, vectorize<pretty_integer_size>)
       .scalar({kNumeric}, kText, vectorize<pretty_size>);

@@ -3,49 +3,63 @@
 
 #include "core/numeric/number.h"
 #include "core/text_form.h"
+#include "core/types/array.h"
 #include "functions/scalar/vectorize.h"
 #include "functions/text/characters.h"
+#include "functions/text/keywords.h"
 #include "functions/text/on_text.h"
 #include "functions/topics.h"
 
 namespace winnow {
 namespace {
 
-/// PostgreSQL's keywords that some place in a statement does not take as a name.
-constexpr std::string_view kKeywords =
-    " all analyse analyze and any array as asc asymmetric authorization between bigint binary bit "
-    "boolean both case cast char character check coalesce collate collation column concurrently "
-    "constraint create cross current_catalog current_date current_role current_schema "
-    "current_time current_timestamp current_user dec decimal default deferrable desc distinct do "
-    "else end except exists extract false fetch float for foreign freeze from full grant "
-    "greatest group grouping having ilike in initially inner inout int integer intersect "
-    "interval into is isnull join lateral leading least left like limit localtime localtimestamp "
-    "national natural nchar none normalize not notnull null nullif numeric offset on only or "
-    "order out outer overlaps overlay placing position precision primary real references "
-    "returning right row select session_user setof similar smallint some substring symmetric "
-    "table tablesample then time timestamp to trailing treat trim true union unique user using "
-    "values varchar variadic verbose when where window with xmlattributes xmlconcat xmlelement "
-    "xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable ";
-
-std::string enclose(std::string_view text, char quote, std::string_view doubled) {
-  std::string quoted(1, quote);
-  for (const char c : text) {
-    quoted.append(doubled.find(c) == std::string_view::npos ? 1 : 2, c);
-  }
+std::string quote_ident(std::string_view name) {
+  std::string quoted = quote_identifier(name);
   require_value_fits(quoted.size());
-  return std::move(quoted += quote);
+  return quoted;
 }
 
-std::string quote_ident(std::string_view name) {
-  const auto is_plain = [](char c) { return (c >= 'a' && c <= 'z') || is_digit(c) || c == '_'; };
-  const bool is_safe = !name.empty() && !is_digit(name.front()) &&
-                       std::ranges::all_of(name, is_plain) &&
-                       kKeywords.find(fmt::format(" {} ", name)) == std::string_view::npos;
-  return is_safe ? std::string(name) : enclose(name, '"', "\"");
+/// Takes a name from the front of `rest`, as the lexer would. Gives nothing if there is none.
+std::optional<std::string> take_sql_name(std::string_view& rest) {
+  if (rest.starts_with('"')) {
+    std::optional<std::string> name = take_quoted_identifier(rest);
+    return name == "" ? std::nullopt : std::move(name);
+  }
+  const auto is_in_word = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || static_cast<uint8_t>(c) > 0x7F;
+  };
+  const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_in_word));
+  rest.remove_prefix(word.size());
+  return word.empty() || is_digit(word.front()) || word.front() == '$'
+             ? std::nullopt
+             : std::optional(to_lower(word));
+}
+
+std::string parse_ident(std::string_view text, Omissible<bool> is_strict) {
+  ArrayWriter names(kText);
+  std::string_view rest = trim(text);
+  while (const std::optional<std::string> name = take_sql_name(rest)) {
+    names.add(*name);
+    rest = trim(rest);
+    if (rest.starts_with('.')) {
+      rest = trim(rest.substr(1));
+    } else if (rest.empty() || !is_strict.value_or(true)) {
+      return std::move(names).finish();
+    } else {
+      break;
+    }
+  }
+  throw Error(sqlstate::kInvalidParameterValue, "string is not a valid identifier: {}",
+              quote_for_message(text));
 }
 
 std::string quote_literal(std::string_view text) {
-  return (text.find('\\') == std::string_view::npos ? "" : "E") + enclose(text, '\'', "'\\");
+  std::string quoted = text.find('\\') == std::string_view::npos ? "'" : "E'";
+  for (const char c : text) {
+    quoted.append(c == '\'' || c == '\\' ? 2 : 1, c);
+  }
+  require_value_fits(quoted.size());
+  return std::move(quoted += '\'');
 }
 
 std::string quote_nullable(std::optional<std::string_view> text) {
@@ -195,6 +209,10 @@ void add_formatting_functions(FunctionList& table) {
       .as_variadic();
   table.define("quote_ident", "As a name in SQL, quoted if need be.")
       .scalar({kText}, kText, vectorize<quote_ident>);
+  table
+      .define("parse_ident", "The parts of a name with dots. With `false`, anything may follow it.")
+      .scalar({kText, kBoolean}, kText.array(), vectorize<parse_ident>)
+      .with_omissible(1);
   table.define("quote_literal", "As a string literal in SQL.")
       .scalar({kText}, kText, vectorize<quote_literal>)
       .scalar({kAnyElement}, kText, on_text<vectorize<quote_literal>>);

@@ -258,7 +258,9 @@ void add_text_functions(FunctionList& table) {
   add_for_text_and_bytea(table, kBytea);
 
   table.define("||", "");
-  for (const Type type : kScalarTypes) {
+  std::vector<Type> others(std::begin(kScalarTypes), std::end(kScalarTypes));
+  others.insert(others.end(), std::begin(kCatalogTypes), std::end(kCatalogTypes));
+  for (const Type type : others) {
     if (type != kText) {
       table.scalar({kText, type}, kText, on_text<vectorize<concatenate>>)
           .scalar({type, kText}, kText, on_text<vectorize<concatenate>>);

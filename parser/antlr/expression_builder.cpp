@@ -20,6 +20,15 @@ Expression single_or_row(size_t offset, std::vector<Expression> list) {
   return list.size() == 1 ? std::move(list.front()) : make(Kind::kRow, offset, "", std::move(list));
 }
 
+/// From an operator's token, which may be such as OPERATOR(pg_catalog.~).
+std::string operator_name(std::string_view token) {
+  if (token.ends_with(')')) {
+    token.remove_suffix(1);
+    token = trim(token.substr(token.find_last_of("(.") + 1));
+  }
+  return std::string(token == "!=" ? "<>" : token);
+}
+
 std::string zone_suffix(Grammar::ZoneClauseContext* clause) {
   if (!clause) {
     return "";
@@ -102,7 +111,7 @@ Expression ExpressionBuilder::build(Grammar::ComparisonContext& tree) {
   if (!tree.op) {
     return left;
   }
-  std::string op(text_of(*tree.op) == "!=" ? "<>" : text_of(*tree.op));
+  std::string op = operator_name(text_of(*tree.op));
   if (Grammar::QuantifiedContext* quantified = tree.quantified()) {
     return build(*quantified, *tree.op, std::move(op), std::move(left));
   }
@@ -139,7 +148,7 @@ Expression ExpressionBuilder::build(Grammar::PredicateContext& tree) {
 }
 
 Expression ExpressionBuilder::build_match(Grammar::PredicateContext& tree, Expression operand) {
-  std::string op(text_of(*tree.op));
+  std::string op = operator_name(text_of(*tree.op));
   if (!tree.OPERATOR()) {
     op = fmt::format("{}{}{}", tree.NOT() ? "!" : "", tree.SIMILAR() ? "~" : "~~",
                      tree.ILIKE() ? "*" : "");
@@ -169,7 +178,7 @@ Expression ExpressionBuilder::build(Grammar::ValueContext& tree) {
   Expression value = build(*operands.front());
   for (size_t index = 1; index < operands.size(); ++index) {
     const antlr4::Token& op = *tree.OPERATOR(index - 1)->getSymbol();
-    value = make(Kind::kOperator, op.getStartIndex(), std::string(text_of(op)),
+    value = make(Kind::kOperator, op.getStartIndex(), operator_name(text_of(op)),
                  list_of(std::move(value), build(*operands[index])));
   }
   return value;
@@ -214,7 +223,7 @@ Expression ExpressionBuilder::build(Grammar::UnaryContext& tree) {
   }
 
   Expression operand = tree.sum() ? build(*tree.sum()) : build(*tree.unary());
-  std::string op(text_of(*tree.op));
+  std::string op = operator_name(text_of(*tree.op));
   // The sign is part of the literal, or the least bigint could not be written.
   if (op == "-" && operand.kind == Kind::kNumber) {
     const std::string& digits = operand.text;
@@ -254,7 +263,10 @@ Expression ExpressionBuilder::build(Grammar::PrimaryContext& tree) {
     return build(*call);
   }
   if (auto* brackets = tree.brackets()) {
-    return single_or_row(offset, build(*brackets));
+    Expression value = single_or_row(offset, build(*brackets));
+    return tree.field
+               ? make(Kind::kField, offset, name_of(*tree.field).text, list_of(std::move(value)))
+               : std::move(value);
   }
   if (auto* cast = tree.cast()) {
     return cast_to(build(*cast->typeName()), build(*cast->expression()));
@@ -450,7 +462,14 @@ ast::TypeName ExpressionBuilder::build(Grammar::BaseTypeContext& tree) const {
 }
 
 ast::TypeName ExpressionBuilder::build(Grammar::TypeNameContext& tree) {
-  ast::TypeName type = build(*tree.baseType());
+  ast::TypeName type = tree.schema ? ast::TypeName{.text = name_of(*tree.label()).text,
+                                                   .schema = name_of(*tree.schema).text,
+                                                   .offset = offset_of(tree)}
+                                   : build(*tree.baseType());
+  // Only as a keyword does char mean character.
+  if (type.text == "char" && (tree.schema || name_of(tree).quoted)) {
+    type.text = "\"char\"";
+  }
   type.text += zone_suffix(tree.zoneClause());
   for (const Expression& modifier : build_list(tree.expressions())) {
     const auto number =

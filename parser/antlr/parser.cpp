@@ -513,6 +513,20 @@ std::string outline_of(const antlr4::ParserRuleContext& statement, antlr4::Token
 
 }  // namespace
 
+ast::TypeName parse_type_name(std::string_view text) {
+  // Nothing accounts for the memory that this parse takes.
+  constexpr size_t kMostBytes = 1024;
+  if (text.size() > kMostBytes) {
+    throw Error(sqlstate::kSyntaxError, "invalid type name {}", quote_for_message(text));
+  }
+  const ParseProgress unwatched;
+  SourceText source{text, {}, unwatched};
+  const std::unique_ptr<antlr4::TokenSource> lexer = make_lexer(source);
+  antlr4::CommonTokenStream tokens(lexer.get());
+  Parser parser(tokens, source);
+  return ExpressionBuilder(source).build(*parser.typeAlone()->typeName());
+}
+
 std::vector<ast::Statement> parse_sql(std::string_view sql, const ParseProgress& on_progress) {
   if (sql.size() > limits::kMaxStatementBytes) {
     throw Error(sqlstate::kProgramLimitExceeded, "the statement has {} bytes, and the limit is {}",

@@ -26,8 +26,10 @@ class ReadCheck {
 struct BindContext {
   const Snapshot& snapshot;
   const FunctionContext& functions;
-  /// The view of the schema `system` with this name. The binder gives its columns their ids.
-  std::function<std::optional<plan::SystemView>(std::string_view name)> find_system_view;
+  /// The table or view with this name in `system`, `pg_catalog` or `information_schema`. The binder
+  /// gives its columns their ids.
+  std::function<std::optional<plan::SystemView>(std::string_view schema, std::string_view name)>
+      find_system_view;
 
   /// Absent while the statement is only described. Otherwise they enter the plan as constants, so
   /// whatever a literal can prune, a parameter can.
@@ -49,6 +51,9 @@ struct BindContext {
 
   /// Null where every table and view may be read.
   const ReadCheck* read_check = nullptr;
+
+  /// Sets the catalog of `functions`, which costs too much to do for every statement.
+  std::function<void()> open_catalog = [] {};
 
   bool may_read(std::string_view table_name) const {
     return !read_check || read_check->may_read(table_name);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "functions/catalog/catalog_objects.h"
 #include "planner/binder/coercion.h"
 #include "planner/binder/expression_binder.h"
+#include "planner/binder/names.h"
 
 namespace winnow {
 namespace {
@@ -12,11 +14,14 @@ namespace {
 using Kind = Expression::Kind;
 
 const std::string& function_name_of(const ast::Expression& call) {
-  if (call.name.size() > 2 || (call.name.size() == 2 && call.name[0].text != "pg_catalog")) {
-    throw Error(sqlstate::kUndefinedFunction, "there are no functions in schema {}",
-                quote_for_message(call.name.front().text));
+  const std::string& name = call.name.back().text;
+  const FixedObject& schema =
+      name.starts_with("_pg_") ? fixed::kInformationSchema : fixed::kPgCatalog;
+  if (call.name.size() > 2 || (call.name.size() == 2 && call.name[0].text != schema.name)) {
+    throw Error(sqlstate::kUndefinedFunction, "function {} does not exist",
+                spell_qualified(call.name));
   }
-  return call.name.back().text;
+  return name;
 }
 
 template <typename Test>
@@ -114,7 +119,8 @@ plan::Expand::Call ExpressionBinder::make_set_call(std::string_view name,
   const Signature signature = resolve(name, set.arguments, syntax);
   set.function = signature.function;
   for (const Function::Column& column : set.function->columns) {
-    set.columns.push_back(context_.make_variable(column.type, std::string(column.name)));
+    const Type type = set.columns.empty() ? signature.result : column.type;
+    set.columns.push_back(context_.make_variable(type, std::string(column.name)));
   }
   if (set.columns.empty()) {
     set.columns.push_back(context_.make_variable(signature.result, std::string(name)));
@@ -123,18 +129,46 @@ plan::Expand::Call ExpressionBinder::make_set_call(std::string_view name,
 }
 
 ExpressionPointer ExpressionBinder::bind_set_call(const ast::Expression& syntax) {
+  const std::vector<Variable> columns = bind_set_columns(syntax);
+  if (columns.size() == 1) {
+    return make_column(columns.front());
+  }
+  // pgJDBC hands such rows from one query to another, so they alone can be values.
   const std::string& name = syntax.name.back().text;
+  if (name == "_pg_expandarray" && columns.front().type == kSmallInt) {
+    return call("()", columns_of(columns));
+  }
+  throw not_supported("a row as a value").with_hint(fmt::format("Move {} to FROM.", name));
+}
+
+ExpressionPointer ExpressionBinder::bind_field(const ast::Expression& syntax) {
+  const ast::Expression& row = syntax.arguments.front();
+  if (row.kind == Syntax::kCall && !row.clauses && returns_set(row)) {
+    const std::vector<Variable> columns = bind_set_columns(row);
+    const auto field = std::ranges::find(columns, syntax.text, &Variable::name);
+    if (columns.size() > 1 && field != columns.end()) {
+      return make_column(*field);
+    }
+  } else if (const ExpressionPointer value = bind(row); value->type != kRecord) {
+    throw Error(sqlstate::kWrongObjectType,
+                "column notation .{} applied to type {}, which is not a composite type",
+                syntax.text, value->type.name());
+  } else if (const std::string name = '.' + syntax.text; !find_functions(name).empty()) {
+    return call(name, {value});
+  }
+  throw Error(sqlstate::kUndefinedColumn, "could not identify column {} in record data type",
+              quote_for_message(syntax.text));
+}
+
+std::vector<Variable> ExpressionBinder::bind_set_columns(const ast::Expression& syntax) {
+  const std::string& name = function_name_of(syntax);
   if (!clause_.allows_sets) {
     throw Error(sqlstate::kFeatureNotSupported, "set-returning functions are not allowed in {}",
                 branches_.empty() ? clause_.name : "a condition, CASE or COALESCE")
         .with_hint("Move the call to FROM.");
   }
   const plan::Expand::Call set = make_set_call(name, syntax.arguments);
-  if (set.columns.size() > 1) {
-    throw not_supported("a row as a value").with_hint(fmt::format("Move {} to FROM.", name));
-  }
-  const auto spelling = shared_as(name);
-  return make_column(hoisted_.add_step(PlanNode(plan::Expand{{set}}), set.columns, spelling)[0]);
+  return hoisted_.add_step(PlanNode(plan::Expand{{set}}), set.columns, shared_as(name));
 }
 
 std::vector<plan::Expand::Call> ExpressionBinder::bind_table_function(

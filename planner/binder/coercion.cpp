@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text_form.h"
+#include "functions/catalog/object_names.h"
 
 namespace winnow {
 namespace {
@@ -24,9 +25,10 @@ Value read_literal(std::string_view text, Type type, const BindContext& context)
 ExpressionPointer give_type(const Expression& unknown, Type type, BindContext& context) {
   if (unknown.kind == Kind::kConstant) {
     const Value& literal = unknown.value;
-    return make_constant(literal.is_null()
-                             ? Value(type)
-                             : read_literal(literal.as<std::string_view>(), type, context));
+    return bind_value(literal.is_null()
+                          ? Value(type)
+                          : read_literal(literal.as<std::string_view>(), type, context),
+                      context);
   }
 
   Type& inferred = context.parameter_types[unknown.number - 1];
@@ -41,6 +43,14 @@ ExpressionPointer give_type(const Expression& unknown, Type type, BindContext& c
 
 }  // namespace
 
+ExpressionPointer bind_value(Value value, BindContext& context) {
+  if (value.type().element().is_reference()) {
+    context.open_catalog();
+    value = resolve_references(std::move(value), context.functions);
+  }
+  return make_constant(std::move(value));
+}
+
 ExpressionPointer try_coerce(const ExpressionPointer& expression, Type type, CastContext where,
                              BindContext& context) {
   const Type from = expression->type;
@@ -52,6 +62,9 @@ ExpressionPointer try_coerce(const ExpressionPointer& expression, Type type, Cas
   }
   if (!can_cast(from, type, where)) {
     return nullptr;
+  }
+  if (type.element().is_reference()) {
+    context.open_catalog();
   }
   return make_expression(Kind::kCall, type, {expression}, &cast_function(from, type));
 }

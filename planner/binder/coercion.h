@@ -9,6 +9,9 @@
 /// where a parameter's type is inferred.
 namespace winnow {
 
+/// A constant for a value that was read from text. If it is a regclass, that looks its name up.
+ExpressionPointer bind_value(Value value, BindContext& context);
+
 /// Null if no cast is allowed there.
 ExpressionPointer try_coerce(const ExpressionPointer& expression, Type type, CastContext where,
                              BindContext& context);

@@ -148,7 +148,10 @@ ExpressionPointer ExpressionBinder::bind_quantified(const ast::Expression& synta
   if (syntax.arguments.back().kind == Syntax::kSubquery) {
     return bind_quantified_subquery(syntax);
   }
-  const Expressions parts = bind_all(syntax.arguments);
+  Expressions parts = bind_all(syntax.arguments);
+  if (parts[1]->type == kOidVector) {
+    parts[1] = cast(parts[1], kOid.array());
+  }
   const Type array = parts[1]->type;
   if (array != kUnknown && !array.is_array) {
     throw Error(sqlstate::kWrongObjectType, "op ANY/ALL (array) requires array on right side");

@@ -126,6 +126,8 @@ ExpressionPointer ExpressionBinder::dispatch(const ast::Expression& syntax) {
     case Syntax::kExists:
     case Syntax::kArraySubquery:
       return bind_subquery(syntax);
+    case Syntax::kField:
+      return bind_field(syntax);
     case Syntax::kRow:
       throw not_supported("a row as a value").with_hint("Rows can be compared, but not stored.");
     case Syntax::kDefault:
@@ -166,7 +168,7 @@ ExpressionPointer ExpressionBinder::bind_parameter(const ast::Expression& syntax
     throw Error(sqlstate::kUndefinedParameter, "there is no parameter ${}", syntax.text);
   }
   if (values) {
-    return make_constant((*values)[number - 1]);
+    return bind_value((*values)[number - 1], context_);
   }
   std::vector<Type>& types = context_.parameter_types;
   types.resize(std::max(types.size(), number));
@@ -320,6 +322,9 @@ ExpressionPointer ExpressionBinder::cast(const ExpressionPointer& operand, Type 
 Signature ExpressionBinder::resolve(std::string_view name, Expressions& arguments,
                                     std::span<const ast::Expression> syntax) {
   Signature function = resolve_function(name, types_of(arguments));
+  if (function.function->reads_catalog) {
+    context_.open_catalog();
+  }
   for (size_t index = 0; index < arguments.size(); ++index) {
     const auto to_parameter = [&] {
       return coerce(arguments[index], function.parameters[index], context_);

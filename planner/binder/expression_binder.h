@@ -76,6 +76,9 @@ class ExpressionBinder {
   ExpressionPointer bind_coalesce(const ast::Expression& syntax);
   ExpressionPointer bind_nullif(const ast::Expression& syntax);
   ExpressionPointer bind_set_call(const ast::Expression& syntax);
+  /// The columns of a set-returning function that is called outside FROM.
+  std::vector<Variable> bind_set_columns(const ast::Expression& syntax);
+  ExpressionPointer bind_field(const ast::Expression& syntax);
   ExpressionPointer bind_aggregate(const ast::Expression& syntax);
   plan::AggregateCall bind_aggregate_call(const ast::Expression& syntax);
   plan::AggregateCall bind_ordered_set_call(const ast::Expression& syntax);

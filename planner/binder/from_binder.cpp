@@ -100,15 +100,13 @@ class FromBinder {
       Query query = use_common_table(*common, context_);
       return make_table(std::move(query.root), name, {std::move(query.columns)}, item);
     }
-    if (is_in_system_schema(table.name)) {
-      std::optional<plan::SystemView> view = context_.find_system_view(name);
-      if (!view) {
-        throw no_such_table(table.name);
-      }
+    if (std::optional<plan::SystemView> view = resolve_system_view(table.name, context_)) {
       for (Variable& column : view->columns) {
         column = context_.make_variable(column.type, column.name);
       }
-      return make_table(PlanNode(*view), name, {view->columns}, item);
+      const auto hidden = view->columns.end() - static_cast<ptrdiff_t>(view->hidden_columns);
+      return make_table(PlanNode(*view), name,
+                        {{view->columns.begin(), hidden}, {hidden, view->columns.end()}}, item);
     }
 
     Relation relation = bind_relation(table.name, context_);

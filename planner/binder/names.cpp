@@ -4,37 +4,66 @@
 
 #include "core/spelling.h"
 #include "core/text.h"
+#include "functions/catalog/catalog_objects.h"
 
 namespace winnow {
 namespace {
 
-constexpr const char* kWhereToLook = "system.tables and system.columns list what there is.";
+/// PostgreSQL's catalog has many more tables than Winnow's.
+Error not_in_catalog(const ast::QualifiedName& name) {
+  return not_supported("the catalog's table " + spell_qualified(name))
+      .at(name.front().offset)
+      .with_hint("information_schema.tables lists what there is.");
+}
+
+Error read_only(std::string_view schema, const ast::QualifiedName& name) {
+  return Error(sqlstate::kInsufficientPrivilege, "the schema {} is read-only", schema)
+      .at(name.front().offset);
+}
 
 /// Empty if the name gives none.
 std::string_view schema_of(const ast::QualifiedName& name) {
   if (name.size() > 3 || (name.size() == 3 && name.front().text != "winnow")) {
     throw not_supported("a name in another database").at(name.front().offset);
   }
-  const std::string_view schema = name.size() > 1 ? name[name.size() - 2].text : std::string_view();
-  if (schema == "pg_catalog" || schema == "information_schema") {
-    throw not_supported(fmt::format("the schema {}", schema))
-        .at(name.front().offset)
-        .with_hint(kWhereToLook);
-  }
-  return schema;
+  return name.size() > 1 ? name[name.size() - 2].text : std::string_view();
 }
 
 }  // namespace
 
+bool is_system_schema(std::string_view schema) {
+  return schema == fixed::kSystem.name || schema == fixed::kPgCatalog.name ||
+         schema == fixed::kInformationSchema.name;
+}
+
 bool is_in_system_schema(const ast::QualifiedName& name) {
-  return schema_of(name) == kSystemSchema;
+  return is_system_schema(schema_of(name));
+}
+
+std::optional<plan::SystemView> resolve_system_view(const ast::QualifiedName& name,
+                                                    const BindContext& context) {
+  const std::string_view schema = schema_of(name);
+  const std::string& table = name.back().text;
+  const bool may_be_postgres = table.starts_with("pg_");
+  if (schema.empty() && may_be_postgres) {
+    return context.find_system_view(fixed::kPgCatalog.name, table);
+  }
+  if (!is_system_schema(schema)) {
+    return std::nullopt;
+  }
+  if (std::optional<plan::SystemView> view = context.find_system_view(schema, table)) {
+    return view;
+  }
+  throw schema == fixed::kInformationSchema.name ||
+          (schema == fixed::kPgCatalog.name && may_be_postgres)
+      ? not_in_catalog(name)
+      : no_such_table(name);
 }
 
 const std::string& table_name_of(const ast::QualifiedName& name) {
   const std::string_view schema = schema_of(name);
-  if (schema == kSystemSchema) {
-    throw Error(sqlstate::kInsufficientPrivilege, "the schema system is read-only")
-        .at(name.front().offset);
+  if (is_system_schema(schema)) {
+    throw read_only(schema, name);
   }
   if (!schema.empty() && schema != "public") {
     throw Error(sqlstate::kInvalidSchemaName, "schema {} does not exist", quote_for_message(schema))
@@ -47,7 +76,7 @@ std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
                                            const BindContext& context) {
   const Snapshot& snapshot = context.snapshot;
   const std::string_view schema = schema_of(name);
-  const bool may_exist = schema.empty() || schema == "public" || schema == kSystemSchema;
+  const bool may_exist = schema.empty() || schema == "public" || is_system_schema(schema);
   auto table = may_exist ? snapshot.find(table_name_of(name)) : nullptr;
   if (table) {
     return table;
@@ -55,7 +84,9 @@ std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,
 
   const std::string& wanted = name.back().text;
   if (schema.empty() && wanted.starts_with("pg_")) {
-    throw not_supported("the schema pg_catalog").at(name.front().offset).with_hint(kWhereToLook);
+    throw context.find_system_view(fixed::kPgCatalog.name, wanted)
+        ? read_only(fixed::kPgCatalog.name, name)
+        : not_in_catalog(name);
   }
   std::vector<std::string_view> known;
   known.reserve(snapshot.tables.size());

@@ -11,9 +11,12 @@
 /// What the names of tables refer to.
 namespace winnow {
 
-inline constexpr std::string_view kSystemSchema = "system";
-
+/// Whether it is system, pg_catalog or information_schema, whose tables the server makes.
+bool is_system_schema(std::string_view schema);
 bool is_in_system_schema(const ast::QualifiedName& name);
+/// What `name` stands for in one of those schemas, unless it is for the schema public to have.
+std::optional<plan::SystemView> resolve_system_view(const ast::QualifiedName& name,
+                                                    const BindContext& context);
 /// The table's own name. Throws unless its schema, if it gives one, is public.
 const std::string& table_name_of(const ast::QualifiedName& name);
 std::shared_ptr<const Table> resolve_table(const ast::QualifiedName& name,

@@ -127,7 +127,7 @@ const Variable* Scope::find(const ast::QualifiedName& name) const {
 
 const Variable& Scope::resolve(const ast::QualifiedName& name) const {
   if (name.size() > 2 && name[name.size() - 3].text != "public" &&
-      name[name.size() - 3].text != kSystemSchema) {
+      !is_system_schema(name[name.size() - 3].text)) {
     throw no_such_table({name.begin(), name.end() - 1});
   }
   if (const Variable* found = find(name)) {

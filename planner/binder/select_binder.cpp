@@ -50,6 +50,8 @@ std::string default_label(const ast::Expression& syntax, const Scope& scope) {
     }
     case Syntax::kCall:
       return inner->name.back().text;
+    case Syntax::kField:
+      return inner->text;
     case Syntax::kArray:
     case Syntax::kArraySubquery:
       return "array";

@@ -58,6 +58,7 @@ Query open_view(const TableSchema& schema, const ViewDefinition& view, BindConte
   });
   context.open_views.pop_back();
   WINNOW_CHECK(query.columns.size() == schema.columns.size());
+  give_stored_types(query, context);
   return query;
 }
 
@@ -131,6 +132,20 @@ StoredSql store_sql(std::string text, const BindContext& context) {
   return {std::move(text), context.functions.time_zone.name(), context.functions.transaction_start};
 }
 
+void give_stored_types(Query& query, BindContext& context) {
+  std::vector<plan::Computed> converted;
+  for (Variable& column : query.columns) {
+    if (const Type type = stored_type(column.type); type != column.type) {
+      const ExpressionPointer value = make_cast(make_column(column), type);
+      column = context.make_variable(type, column.name);
+      converted.push_back({column, value});
+    }
+  }
+  if (!converted.empty()) {
+    add_columns(query.root, std::move(converted));
+  }
+}
+
 Relation bind_relation(const ast::QualifiedName& name, BindContext& context) {
   const Source source = find_source(name, context);
   const TableSchema& schema = *source.table->schema;
@@ -146,6 +161,8 @@ Relation bind_relation(const ast::QualifiedName& name, BindContext& context) {
   query.columns.resize(source.columns.size());
   for (size_t position = 0; position < query.columns.size(); ++position) {
     query.columns[position].name = source.columns[position].name;
+    context.plan.view_columns.emplace_back(query.columns[position].id,
+                                           ColumnOrigin{schema.id, schema.columns[position].id});
   }
   return {std::move(query.root), {std::move(query.columns)}};
 }
@@ -212,7 +229,7 @@ std::optional<StoredSql> define_default(const ast::WrittenExpression& written,
 }
 
 TableDefinition::Column define_column(const ast::ColumnDefinition& syntax, BindContext& context) {
-  const auto [type, modifier] = resolve_type(syntax.type);
+  const auto [type, modifier] = resolve_column_type(syntax.type);
   TableDefinition::Column column{syntax.name.text, type, syntax.not_indexed, syntax.not_null,
                                  modifier};
   if (syntax.default_value) {

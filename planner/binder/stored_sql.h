@@ -16,6 +16,9 @@ namespace winnow {
 /// `text`, with the circumstances in which the statement wrote it.
 StoredSql store_sql(std::string text, const BindContext& context);
 
+/// For a query whose result becomes a table or a view. Throws 0A000 for a type that none can have.
+void give_stored_types(Query& query, BindContext& context);
+
 struct Relation {
   PlanNode plan;
   Columns columns;

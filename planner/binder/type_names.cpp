@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/types/modifier.h"
+#include "functions/catalog/catalog_objects.h"
 #include "planner/binder/coercion.h"
 
 namespace winnow {
@@ -17,8 +18,11 @@ constexpr auto kSubstitutes = std::to_array<std::pair<std::string_view, std::str
     {" json jsonpath ", "jsonb"},
     {" time timetz ", "timestamp or interval"},
     {" bpchar char character nchar national ", "text or varchar"},
-    {" macaddr macaddr8 regclass regproc regtype tsquery tsvector xml ", "text"},
-    {" bigserial oid serial serial2 serial4 serial8 smallserial xid ", "bigint"},
+    {" macaddr macaddr8 pg_lsn pg_node_tree regcollation regconfig regdictionary tid tsquery "
+     "tsvector xml ",
+     "text"},
+    {" bigserial cid serial serial2 serial4 serial8 smallserial xid8 ", "bigint"},
+    {" aclitem int2vector record ", "an array"},
     {" money ", "numeric"},
     {" bit varbit ", "bytea or bigint"},
     {" box circle line lseg path point polygon daterange int4range int8range numrange tsrange "
@@ -29,6 +33,15 @@ constexpr auto kSubstitutes = std::to_array<std::pair<std::string_view, std::str
 constexpr int32_t kMaxVarcharLength = 10 << 20;
 constexpr int32_t kMaxDeclaredPrecision = 1000;
 
+/// The domains of information_schema, whose columns have the plain types here.
+constexpr auto kDomains = std::to_array<std::pair<std::string_view, Type>>({
+    {"cardinal_number", kInteger},
+    {"character_data", kVarchar},
+    {"sql_identifier", kPgName},
+    {"time_stamp", kTimestampTz},
+    {"yes_or_no", kVarchar},
+});
+
 Error no_such_type(const std::string& name) {
   const std::string first_word = ' ' + name.substr(0, name.find(' ')) + ' ';
   for (const auto& [names, substitute] : kSubstitutes) {
@@ -37,6 +50,24 @@ Error no_such_type(const std::string& name) {
     }
   }
   return Error(sqlstate::kUndefinedObject, "type {} does not exist", quote_for_message(name));
+}
+
+Type require_named_type(const ast::TypeName& name) {
+  if (name.schema.empty() || name.schema == fixed::kPgCatalog.name) {
+    std::optional<Type> type = Type::from_catalog_name(name.text);
+    type = type ? type : name.text == "char varying" ? kVarchar : Type::from_name(name.text);
+    return type ? *type : throw no_such_type(name.text);
+  }
+  for (const auto& [domain, type] : kDomains) {
+    if (name.schema == fixed::kInformationSchema.name && name.text == domain) {
+      return type;
+    }
+  }
+  if (std::ranges::count(fixed::kSchemas, name.schema, &FixedObject::name) == 0) {
+    throw Error(sqlstate::kInvalidSchemaName, "schema {} does not exist",
+                quote_for_message(name.schema));
+  }
+  throw no_such_type(name.schema + '.' + name.text);
 }
 
 int32_t require_between(int32_t number, int32_t least, int32_t most, std::string_view what) {
@@ -82,18 +113,31 @@ DeclaredType modify(Type type, const ast::TypeName& name) {
 
 DeclaredType resolve_type(const ast::TypeName& name) {
   try {
-    const std::optional<Type> type =
-        name.text == "char varying" ? kVarchar : Type::from_name(name.text);
-    if (!type) {
-      throw no_such_type(name.text);
-    }
+    const Type type = require_named_type(name);
     DeclaredType declared =
-        name.modifiers.empty() ? DeclaredType{*type, std::nullopt} : modify(*type, name);
+        name.modifiers.empty() ? DeclaredType{type, std::nullopt} : modify(type, name);
     declared.type.is_array = name.is_array;
     return declared;
   } catch (Error& error) {
     throw std::move(error).at(name.offset);
   }
+}
+
+Type stored_type(Type type) {
+  if (type.element() == kPgName) {
+    return {TypeId::kText, type.is_array};
+  }
+  if (!type.is_storable()) {
+    throw not_supported(fmt::format("a column of type {}", type.name()))
+        .with_hint(type.element() == kOid ? "Use bigint." : "Use text.");
+  }
+  return type;
+}
+
+DeclaredType resolve_column_type(const ast::TypeName& name) {
+  DeclaredType declared = resolve_type(name);
+  declared.type = at_offset(name.offset, [&] { return stored_type(declared.type); });
+  return declared;
 }
 
 ExpressionPointer try_convert(const ExpressionPointer& expression, const DeclaredType& declared,

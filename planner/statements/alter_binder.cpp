@@ -148,7 +148,7 @@ class AlterBinder {
       throw Error(sqlstate::kFeatureNotSupported, "cannot alter type of column {} twice",
                   quote_for_message(column.name));
     }
-    const DeclaredType declared = resolve_type(alteration.column.type);
+    const DeclaredType declared = resolve_column_type(alteration.column.type);
     const ExpressionPointer converted = convert(column, alteration.conversion, declared);
     for (const auto& view : context_.snapshot.dependent_views(schema_.id, column.id)) {
       if (std::ranges::count(bound_.dropped_views, view) == 0) {

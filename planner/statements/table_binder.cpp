@@ -7,12 +7,19 @@
 #include "functions/casts.h"
 #include "planner/binder/binder.h"
 #include "planner/binder/names.h"
+#include "planner/binder/query_binder.h"
 #include "planner/binder/stored_sql.h"
-#include "planner/modifier_trace.h"
+#include "planner/column_trace.h"
 #include "planner/statements/table_options.h"
 
 namespace winnow {
 namespace {
+
+Plan bind_stored_select(const ast::Query& query, BindContext& context) {
+  context.plan.main = bind_query(query, nullptr, context).settle(context);
+  give_stored_types(context.plan.main, context);
+  return std::move(context.plan);
+}
 
 /// The columns of the plan's result, the first of them under `names`.
 std::vector<TableDefinition::Column> define_columns(Plan& plan, std::span<const ast::Name> names) {
@@ -20,14 +27,14 @@ std::vector<TableDefinition::Column> define_columns(Plan& plan, std::span<const 
     throw Error(sqlstate::kSyntaxError, "too many column names were specified")
         .at(names[plan.main.columns.size()].offset);
   }
-  const ModifierTrace modifiers(plan);
+  const ColumnTrace trace(plan);
   std::vector<TableDefinition::Column> columns;
   columns.reserve(plan.main.columns.size());
   for (const Variable& column : plan.main.columns) {
     columns.push_back(
         {.name = columns.size() < names.size() ? names[columns.size()].text : column.name,
          .type = column.type,
-         .modifier = modifiers.of(column.id)});
+         .modifier = trace.of(column.id).modifier});
   }
   return columns;
 }
@@ -101,7 +108,8 @@ TableDefinition bind_create_table(const ast::CreateTable& create, BindContext& c
 }
 
 BoundTableAs bind_create_table_as(const ast::CreateTableAs& create, BindContext& context) {
-  BoundTableAs bound{bind_create_table(create.table, context), bind_select(create.query, context)};
+  BoundTableAs bound{bind_create_table(create.table, context),
+                     bind_stored_select(create.query, context)};
   bound.table.columns = define_columns(bound.rows, create.columns);
   return bound;
 }
@@ -110,7 +118,7 @@ TableSchema bind_create_view(const ast::CreateView& create, const TableSchema* r
                              BindContext& context) {
   ViewDefinition view{store_sql(create.text, context), create.height, {}};
   context.new_view = &view;
-  Plan plan = bind_select(create.query, context);
+  Plan plan = bind_stored_select(create.query, context);
   context.new_view = nullptr;
   mark_read_inputs(plan, view);
 

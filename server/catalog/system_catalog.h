@@ -15,6 +15,6 @@ void attach_system_catalog(std::function<SystemState()> find_state, FunctionCont
                            BindContext& context);
 
 /// The columns of a query's result. `plan` is as it was bound.
-std::vector<ResultColumn> describe_result(const Plan& plan);
+std::vector<ResultColumn> describe_result(Plan& plan);
 
 }  // namespace winnow

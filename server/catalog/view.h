@@ -43,6 +43,8 @@ class RowWriter {
   static void put(VectorBuilder& builder, const T& cell) {
     if constexpr (requires { cell.has_value(); }) {
       cell ? put(builder, *cell) : builder.append_null();
+    } else if constexpr (std::is_same_v<T, std::nullopt_t>) {
+      builder.append_null();
     } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
       builder.append(cell);
     } else if constexpr (std::is_integral_v<T>) {

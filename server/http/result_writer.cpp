@@ -75,7 +75,9 @@ void append_json(const Vector& vector, size_t row, const TimeZone& zone, std::st
     out += ']';
   } else if (type.is_string() || type == kUnknown) {
     append_json_string(vector.reader<std::string_view>()[row], out);
-  } else if (type == kBytea) {
+  } else if (type == kOid || type == kPgJson) {
+    format_row(vector, row, zone, out);
+  } else if (type == kBytea || !type.is_storable()) {
     append_json_string(format_value(vector.value_at(row), zone), out);
   } else if (type == kBoolean) {
     out += vector.reader<bool>()[row] ? "true" : "false";
@@ -101,7 +103,8 @@ class JsonWriter final : public ResultWriter {
     append_separated(columns.size(), ',', out, [&](size_t index) {
       out += R"({"name":)";
       append_json_string(columns[index].name, out);
-      out.append(R"(,"type":")").append(columns[index].type.name()).append(R"("})");
+      append_json_string(columns[index].type.name(), out += R"(,"type":)");
+      out += '}';
     });
     out += R"(],"rows":[)";
   }

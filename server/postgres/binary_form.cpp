@@ -11,6 +11,7 @@
 #include "core/time/interval.h"
 #include "core/time/timestamp.h"
 #include "core/types/inet.h"
+#include "core/types/object_id.h"
 #include "core/types/uuid.h"
 #include "server/postgres/message.h"
 
@@ -145,6 +146,9 @@ Value read_value(MessageReader& reader, Type type) {
   if (type.is_array) {
     return read_array(reader, type.element());
   }
+  if (type == kOid || type == kXid || type.is_reference()) {
+    return parse_value(std::to_string(reader.integer<Oid>()), type, {});
+  }
   switch (type.id) {
     case TypeId::kBoolean:
       return Value::boolean(reader.byte() != 0);
@@ -173,6 +177,10 @@ Value read_value(MessageReader& reader, Type type) {
     case TypeId::kTimestamp:
     case TypeId::kTimestampTz:
       return Value::of(type, read_time(reader));
+    case TypeId::kChar:
+      return Value::of<std::string_view>(type, parse_char(reader.bytes(1)));
+    case TypeId::kOidVector:
+      throw not_supported("an oidvector in binary as a parameter");
     case TypeId::kJsonb:
       if (reader.byte() != kJsonbVersion) {
         throw malformed(type);
@@ -190,11 +198,22 @@ void write(bool value, Type /*type*/, std::string& out) {
   out += static_cast<char>(value);
 }
 
+/// The number of fields, and then each with its type and length.
+void write_record(NumberedElement record, std::string& out) {
+  append_integer<int32_t>(2, out);
+  append_integer(kSmallInt.oid(), out);
+  append_with_length(out, [&] { append_integer(record.element, out); });
+  append_integer(kInteger.oid(), out);
+  append_with_length(out, [&] { append_integer(record.position, out); });
+}
+
 void write(int64_t value, Type type, std::string& out) {
   if (type == kSmallInt) {
     append_integer(static_cast<int16_t>(value), out);
-  } else if (type == kInteger) {
+  } else if (type == kInteger || type == kOid || type == kXid) {
     append_integer(static_cast<int32_t>(value), out);
+  } else if (type == kRecord) {
+    write_record(NumberedElement::decode(value), out);
   } else if (type == kDate) {
     const int32_t infinity = value < 0 ? kInfinitePastDate : kInfiniteFutureDate;
     append_integer(is_finite_time(value) ? static_cast<int32_t>(value - kDaysTo2000) : infinity,
@@ -252,11 +271,17 @@ void write_interval(const Interval& interval, std::string& out) {
   append_integer(interval.months, out);
 }
 
-void write_array(const Value& array, std::string& out);
+void write_array(const Value& array, int32_t lower_bound, std::string& out);
 
 void write(std::string_view bytes, Type type, std::string& out) {
   if (type.is_array) {
-    write_array(Value::of(type, bytes), out);
+    write_array(Value::of(type, bytes), 1, out);
+  } else if (type == kOidVector) {
+    write_array(Value::of(kOid.array(), bytes), 0, out);
+  } else if (type.is_reference()) {
+    append_integer(ObjectReference::decode(bytes).oid, out);
+  } else if (type == kPgChar) {
+    out += decode_char(bytes);
   } else if (type == kInet || type == kCidr) {
     write_inet(Inet::decode(bytes), type, out);
   } else if (type == kInterval) {
@@ -269,7 +294,7 @@ void write(std::string_view bytes, Type type, std::string& out) {
   }
 }
 
-void write_array(const Value& array, std::string& out) {
+void write_array(const Value& array, int32_t lower_bound, std::string& out) {
   const Type type = array.type().element();
   const std::vector<Value> elements = array.elements();
   append_integer<int32_t>(elements.empty() ? 0 : 1, out);
@@ -277,7 +302,7 @@ void write_array(const Value& array, std::string& out) {
   append_integer(type.oid(), out);
   if (!elements.empty()) {
     append_integer(static_cast<int32_t>(elements.size()), out);
-    append_integer<int32_t>(1, out);  // The lower bound.
+    append_integer(lower_bound, out);
   }
   for (const Value& element : elements) {
     if (element.is_null()) {

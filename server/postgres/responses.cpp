@@ -9,30 +9,6 @@
 namespace winnow::postgres {
 namespace {
 
-/// PostgreSQL's typlen: -1 where it varies.
-int16_t fixed_size(Type type) {
-  switch (type.is_array ? TypeId::kText : type.id) {
-    case TypeId::kBoolean:
-      return 1;
-    case TypeId::kSmallInt:
-      return 2;
-    case TypeId::kInteger:
-    case TypeId::kReal:
-    case TypeId::kDate:
-      return 4;
-    case TypeId::kBigInt:
-    case TypeId::kDouble:
-    case TypeId::kTimestamp:
-    case TypeId::kTimestampTz:
-      return 8;
-    case TypeId::kUuid:
-    case TypeId::kInterval:
-      return 16;
-    default:
-      return -1;
-  }
-}
-
 char status_byte(TransactionStatus status) {
   if (status == TransactionStatus::kIdle) {
     return 'I';
@@ -103,16 +79,12 @@ void write_row_description(const ResultColumns& columns, const Formats& formats,
     write_signal(Signal::kNoData, out);
     return;
   }
-  constexpr uint32_t kNoTable = 0;
-  constexpr int16_t kNoColumnNumber = 0;
-  constexpr int32_t kNoTypeModifier = -1;
-
   MessageWriter message(out, 'T');
   message.integer(static_cast<int16_t>(columns->size()));
   for (size_t index = 0; index < columns->size(); ++index) {
-    const auto& [name, type] = (*columns)[index];
-    message.string(name).integer(kNoTable).integer(kNoColumnNumber);
-    message.integer(type.oid()).integer(fixed_size(type)).integer(kNoTypeModifier);
+    const ResultColumn& column = (*columns)[index];
+    message.string(column.name).integer(column.table).integer(column.number);
+    message.integer(column.type.oid()).integer(column.type.fixed_size()).integer(column.modifier);
     message.integer(static_cast<int16_t>(formats[index]));
   }
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "server/session/session.h"
-#include "server/session_registry.h"
 
 /// The messages that a server sends. Each function appends whole messages to `out`.
 namespace winnow::postgres {

@@ -36,6 +36,6 @@ SELECT ('[' || repeat('1,', 20000) || '2]')::jsonb @> ('[' || repeat('2,', 20000
 -- case: arrays have one dimension, and there is no json type
 SELECT array_agg(ARRAY[1]); --> ERROR 0A000
 SELECT '[0:1]={1,2}'::int[]; --> ERROR 0A000
-SELECT json_build_object('a', 1); --> ERROR 0A000
+SELECT json_build_array('a', 1); --> ERROR 0A000
 SELECT jsonb_path_query_first('{}', '$.a'); --> ERROR 0A000
 SELECT convert_to('a', 'SJIS'); --> ERROR 0A000

@@ -66,8 +66,8 @@ SELECT n IN (1, 2)::int FROM t; --> ERROR 0A000
 SELECT * FROM t FOR UPDATE; --> ERROR 0A000
 SELECT * FROM t TABLESAMPLE SYSTEM (1); --> ERROR 0A000
 SELECT 'a' COLLATE "en_US"; --> ERROR 0A000
-SELECT * FROM pg_catalog.pg_class; --> ERROR 0A000
-SELECT * FROM pg_class; --> ERROR 0A000
+SELECT * FROM pg_catalog.pg_statistic; --> ERROR 0A000
+SELECT * FROM pg_statistic; --> ERROR 0A000
 SELECT count(t.*) FROM t; --> ERROR 0A000
 SET lock_timeout = 1000; --> ERROR 0A000
 SET session_authorization = 'other'; --> ERROR 0A000

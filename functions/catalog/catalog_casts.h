@@ -1,0 +1,11 @@
+#pragma once
+
+#include "functions/function.h"
+
+/// The casts that only the catalog's types have. casts.cpp says which exist.
+namespace winnow {
+
+/// Between any two of the integers, oid, and regclass and its like, that are not both integers.
+Vector convert_oid(const Call& call);
+
+}  // namespace winnow

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "functions/catalog/catalog_objects.h"
+#include "server/catalog/system_state.h"
+
+namespace winnow {
+
+/// Takes time in proportion to the columns and partitions that the user may see.
+CatalogObjects gather_catalog(const SystemState& state);
+
+// Neither oid changes with a restart.
+Oid table_oid(TableId table);
+/// For an object that has no id.
+Oid hashed_oid(std::string_view name);
+
+}  // namespace winnow
