@@ -4,15 +4,19 @@
 BUILD_PACKAGES=(
   antlr4 ccache cmake g++ mold ninja-build pkgconf tzdata
   libabsl-dev libantlr4-runtime-dev libboost1.81-dev libcli11-dev libfast-float-dev libfmt-dev
-  libmimalloc-dev libprotozero-dev libre2-dev libroaring-dev libsimdjson-dev libspdlog-dev
-  libsqlite3-dev libssl-dev libxxhash-dev libyaml-cpp-dev libzstd-dev prometheus-cpp-dev uuid-dev
-  zlib1g-dev
+  libidn-dev libmimalloc-dev libprotozero-dev libre2-dev libroaring-dev libsimdjson-dev
+  libspdlog-dev libsqlite3-dev libssl-dev libxxhash-dev libyaml-cpp-dev libzstd-dev
+  prometheus-cpp-dev uuid-dev zlib1g-dev
 )
 CLIENT_PACKAGES=(curl postgresql-client)
 # prometheus is here for promtool, and postgresql-15 is the oracle of the differential test.
 DEVELOPER_PACKAGES=(
-  libgmock-dev libgtest-dev liblz4-dev
+  libgmock-dev libgtest-dev liblz4-dev openssl
   postgresql-15 prometheus python3-psycopg python3-psycopg2 python3-pytest zstd
+)
+# The clients that the tests drive, beside those above and node's.
+DRIVER_PACKAGES=(
+  default-jdk-headless libpostgresql-jdbc-java python3-asyncpg python3-pandas python3-sqlalchemy
 )
 # The two system loggers conflict, and either would replace the machine's own. So the tests run them
 # from the build folder, and only their libraries are installed.
