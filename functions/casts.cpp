@@ -152,6 +152,9 @@ Cast find_cast_to_text(Type from, Type to) {
     const bool is_implicit = from.is_string() || to == kText;
     return cast_by<relabel>(is_implicit ? CastContext::kImplicit : CastContext::kAssignment);
   }
+  if (to == kPgName) {
+    return cast_by<to_text>(CastContext::kAssignment);
+  }
   if (from == kBoolean) {
     return cast_by<vectorize<boolean_to_text>>(CastContext::kAssignment);
   }

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kOnlyInPostgres =
     " <-> @? @@ acldefault aclexplode acosd array_to_json asind atan2d atand convert cosd cotd "
     "cube current_time currval daterange grouping has_foreign_data_wrapper_privilege "
-    "has_parameter_privilege has_sequence_privilege has_server_privilege hashtext inet_client_addr "
+    "has_parameter_privilege has_server_privilege hashtext inet_client_addr "
     "inet_server_addr inet_server_port int4range int8range is_normalized localtime make_time "
     "nextval normalize numrange overlaps plainto_tsquery rollup row_to_json set_bit "
     "setseed setval sind tand timeofday to_ascii to_json to_number to_regcollation to_regoper "

@@ -121,6 +121,19 @@ std::optional<int64_t> relation_size(const Call& call, std::string_view referenc
   return relation ? std::optional<int64_t>(((relation->size.*Parts) + ...)) : std::nullopt;
 }
 
+/// All of a table is in its main fork.
+std::optional<int64_t> fork_size(const Call& call, std::string_view reference,
+                                 std::string_view fork) {
+  const std::optional<int64_t> bytes = relation_size<&Size::data_bytes>(call, reference);
+  if (!bytes || fork == "main") {
+    return bytes;
+  }
+  if (fork != "fsm" && fork != "vm" && fork != "init") {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid fork name");
+  }
+  return 0;
+}
+
 /// The one database, and the one tablespace, hold every table.
 template <ObjectKind Kind>
 std::optional<int64_t> size_of_all(const Call& call, Cell place) {
@@ -199,6 +212,7 @@ void add_sizes(FunctionList& table) {
   };
   add("pg_relation_size", "The bytes of a table's `data.hdx` files.",
       vectorize<relation_size<&Size::data_bytes>>);
+  table.scalar({kRegClass, kText}, kBigInt, vectorize<fork_size>).as_reading_catalog();
   add("pg_table_size", "Those and its manifests.",
       vectorize<relation_size<&Size::data_bytes, &Size::manifest_bytes>>);
   add("pg_indexes_size", "The bytes of its `index.hdx` files.",

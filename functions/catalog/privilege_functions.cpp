@@ -17,12 +17,18 @@ const CatalogRole& everyone() {
   return role;
 }
 
+/// What an inquiry asks of, where its object is a relation.
+enum class Target : uint8_t { kWhole, kAnyColumn, kOneColumn, kSequence };
+
 /// The privileges on a kind of object, each with a space on either side.
-std::string_view privileges_on(ObjectKind kind, bool is_on_columns) {
+std::string_view privileges_on(ObjectKind kind, Target target) {
   switch (kind) {
     case ObjectKind::kRelation:
-      return is_on_columns ? " select insert update references "
-                           : " select insert update delete truncate references trigger ";
+      if (target == Target::kSequence) {
+        return " usage select update ";
+      }
+      return target != Target::kWhole ? " select insert update references "
+                                      : " select insert update delete truncate references trigger ";
     case ObjectKind::kSchema:
       return " usage create ";
     case ObjectKind::kDatabase:
@@ -119,10 +125,8 @@ bool has_column(const CatalogRelation& relation, Cell argument) {
   return true;
 }
 
-enum class OnColumns : uint8_t { kNo, kAny, kOne };
-
 /// The arguments are perhaps a role, the object, perhaps a column, and the privileges.
-template <ObjectKind Kind, OnColumns Columns>
+template <ObjectKind Kind, Target Asked>
 std::optional<bool> has_privilege(const Call& call, Cells arguments) {
   if (std::ranges::any_of(arguments.vectors,
                           [&](const Vector& each) { return each.is_null(arguments.row); })) {
@@ -130,7 +134,7 @@ std::optional<bool> has_privilege(const Call& call, Cells arguments) {
   }
   const CatalogObjects& catalog = catalog_of(call.context);
   const size_t last = arguments.size() - 1;
-  const size_t at_object = last - (Columns == OnColumns::kOne ? 2 : 1);
+  const size_t at_object = last - (Asked == Target::kOneColumn ? 2 : 1);
 
   const CatalogRole& role =
       at_object > 0 ? role_in(arguments[0], catalog) : *catalog.find_role(catalog.current_role);
@@ -138,9 +142,13 @@ std::optional<bool> has_privilege(const Call& call, Cells arguments) {
     require_known_grants(role, catalog);
   }
   const std::optional<Oid> object = object_in(arguments[at_object], Kind, catalog);
-  const std::vector<Privilege> privileges = read_privileges(
-      arguments[last].as<std::string_view>(), privileges_on(Kind, Columns != OnColumns::kNo));
-  if (!object || (Columns == OnColumns::kOne &&
+  const std::vector<Privilege> privileges =
+      read_privileges(arguments[last].as<std::string_view>(), privileges_on(Kind, Asked));
+  if (object && Asked == Target::kSequence) {
+    throw Error(sqlstate::kWrongObjectType, "{} is not a sequence",
+                quote_for_message(catalog.find_relation(*object)->name));
+  }
+  if (!object || (Asked == Target::kOneColumn &&
                   !has_column(*catalog.find_relation(*object), arguments[last - 1]))) {
     return std::nullopt;
   }
@@ -150,9 +158,9 @@ std::optional<bool> has_privilege(const Call& call, Cells arguments) {
 }
 
 /// The reference page shows only the signatures that take names.
-template <ObjectKind Kind, OnColumns Columns = OnColumns::kNo>
+template <ObjectKind Kind, Target Asked = Target::kWhole>
 void add_inquiry(FunctionList& table, std::string_view name, std::string_view summary) {
-  constexpr Kernel kKernel = vectorize<has_privilege<Kind, Columns>>;
+  constexpr Kernel kKernel = vectorize<has_privilege<Kind, Asked>>;
   const auto add = [&](std::initializer_list<Type> parameters) {
     const bool takes_names =
         std::ranges::all_of(parameters, [](Type type) { return type == kText || type == kPgName; });
@@ -160,7 +168,7 @@ void add_inquiry(FunctionList& table, std::string_view name, std::string_view su
     table.as_reading_catalog();
   };
   for (const Type object : {Kind == ObjectKind::kRole ? kPgName : kText, kOid}) {
-    if constexpr (Columns == OnColumns::kOne) {
+    if constexpr (Asked == Target::kOneColumn) {
       for (const Type column : {kText, kSmallInt}) {
         add({object, column, kText});
         add({kPgName, object, column, kText});
@@ -182,10 +190,12 @@ void add_privilege_functions(FunctionList& table) {
       table, "has_table_privilege",
       "Whether the user, or the one given first, has any of these privileges. Oids may stand for "
       "the names.");
-  add_inquiry<ObjectKind::kRelation, OnColumns::kAny>(table, "has_any_column_privilege",
-                                                      "The same: rights are on whole tables.");
-  add_inquiry<ObjectKind::kRelation, OnColumns::kOne>(table, "has_column_privilege",
-                                                      "The same, if the table has that column.");
+  add_inquiry<ObjectKind::kRelation, Target::kAnyColumn>(table, "has_any_column_privilege",
+                                                         "The same: rights are on whole tables.");
+  add_inquiry<ObjectKind::kRelation, Target::kOneColumn>(table, "has_column_privilege",
+                                                         "The same, if the table has that column.");
+  add_inquiry<ObjectKind::kRelation, Target::kSequence>(
+      table, "has_sequence_privilege", "An error for a table: there are no sequences.");
   add_inquiry<ObjectKind::kSchema>(table, "has_schema_privilege", "The same for a schema.");
   add_inquiry<ObjectKind::kDatabase>(table, "has_database_privilege", "For the database.");
   add_inquiry<ObjectKind::kSignature>(table, "has_function_privilege", "For a function.");

@@ -109,6 +109,10 @@ void add_functions_of_absent_objects(FunctionList& table) {
       .scalar({kOid, kInteger}, kText, always_null);
   table.define("shobj_description", "NULL: nor have roles and databases.")
       .scalar({kOid, kPgName}, kText, always_null);
+  table.define("pg_stat_get_numscans", "NULL: scans are not counted by table.")
+      .scalar({kOid}, kBigInt, always_null);
+  table.define("pg_relation_filepath", "NULL: `system.partitions` has the paths.")
+      .scalar({kRegClass}, kText, always_null);
   table.define("pg_get_indexdef", kNone)
       .scalar({kOid}, kText, always_null)
       .scalar({kOid, kInteger, kBoolean}, kText, always_null);

@@ -103,9 +103,7 @@ void add_system_functions(FunctionList& table) {
   table.begin_topic("System");
   table.define("version", "The version of PostgreSQL that Winnow follows, and its own.")
       .scalar({}, kText, vectorize<version>);
-  table
-      .define_names({"current_user", "current_role", "session_user", "user"},
-                    "The name that the client gave.")
+  table.define_names({"current_user", "current_role", "session_user", "user"}, "The user's name.")
       .scalar({}, kPgName, vectorize<current_user>);
   table.define_names({"current_database", "current_catalog"}, "Always `winnow`.")
       .scalar({}, kPgName, vectorize<current_database>);

@@ -1,7 +1,9 @@
 // The tables of information_schema that describe tables and views.
 
-#include <algorithm>
+#include <array>
 #include <limits>
+
+#include <fmt/core.h>
 
 #include "core/types/modifier.h"
 #include "functions/catalog/builtin_types.h"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/core.h>
+
 #include "functions/catalog/builtin_types.h"
 #include "functions/text/keywords.h"
 #include "server/catalog/catalog_table.h"

@@ -80,7 +80,7 @@ void list_pg_group(const CatalogObjects& catalog, CatalogRows& rows) {
 }
 
 std::string offset_as_interval(int64_t seconds) {
-  return Interval::of(0, 0, seconds * kMicrosPerSecond).encode();
+  return Interval::of(0, 0, Int128{seconds} * kMicrosPerSecond).encode();
 }
 
 void list_time_zones(const CatalogObjects& /*catalog*/, CatalogRows& rows) {

@@ -20,7 +20,7 @@ SELECT b FROM t WHERE b > 6::oid; --> 4294967295
 SELECT i FROM t WHERE i IN (SELECT unnest('{4294967295,6}'::oid[])); --> -1
 
 -- case: name and "char"
-SELECT 'abc'::name = 'abc'::text, pg_typeof('a'::name || 'b'), upper('a'::name), 12::name, '12'::name::int; --> t|text|A|12|12
+SELECT 'abc'::name = 'abc'::text, pg_typeof('a'::name || 'b'), upper('a'::name), 12::name, '12'::name::int, true::name; --> t|text|A|12|12|t
 SELECT pg_typeof(user), pg_typeof(current_schema), pg_typeof(current_database()), pg_typeof(pg_typeof(1)); --> name|name|name|regtype
 SELECT pg_typeof(CASE WHEN true THEN 'a'::name ELSE 'b'::text END), pg_typeof(coalesce('a'::name, 'b'::varchar)); --> text|name
 SELECT 'rx'::"char", 'r'::"char" = 'rx', 'r'::"char" = 'rx'::text, ''::"char" = '', 'é'::"char", '\101'::"char"; --> r|t|f|t|\303|A
@@ -137,6 +137,8 @@ SELECT has_table_privilege('t', 'SELECT, insert'), has_table_privilege(user, 't'
 SELECT has_column_privilege('t', 'id', 'select'), has_column_privilege('t', 9::int2, 'select'), has_any_column_privilege('t', 'insert'), has_table_privilege('t', NULL); --> t|NULL|t|NULL
 SELECT has_schema_privilege('public', 'create'), has_database_privilege(current_database(), 'connect'), has_function_privilege('pi()', 'execute'), has_type_privilege('int', 'usage'), pg_has_role(user, 'member'); --> t|t|t|t|t
 SELECT has_table_privilege('t', 'usage'); --> ERROR 22023
+SELECT has_sequence_privilege(999999, 'usage'); --> NULL
+SELECT has_sequence_privilege('t', 'usage'); --> ERROR 42809
 SELECT has_table_privilege('absent', 'select'); --> ERROR 42P01
 SELECT has_table_privilege('absent', 't', 'select'); --> ERROR 42704
 SELECT has_column_privilege('t', 'absent', 'select'); --> ERROR 42703
@@ -147,5 +149,7 @@ SELECT has_database_privilege('absent', 'connect'); --> ERROR 3D000
 CREATE TABLE t (id int);
 SELECT obj_description('t'::regclass), obj_description('t'::regclass, 'pg_class'), col_description('t'::regclass, 1), pg_get_viewdef('t'), pg_get_serial_sequence('t', 'id'), pg_get_indexdef(1), pg_get_userbyid(1); --> NULL|NULL|NULL|NULL|NULL|NULL|unknown (OID=1)
 SELECT pg_get_serial_sequence('t', 'absent'); --> ERROR 42703
+SELECT pg_relation_size('t', 'main'), pg_relation_size('t', 'vm'), pg_relation_size(999999, 'main'); --> 0|0|NULL
+SELECT pg_relation_size('t', 'absent'); --> ERROR 22023
 SELECT pg_is_in_recovery(), pg_my_temp_schema(), current_schemas(false), (current_schemas(true))[1], pg_encoding_to_char(6); --> f|0|{public}|pg_catalog|UTF8
 SELECT * FROM pg_options_to_table('{a=1=2,b}'); --> a|1=2; b|NULL

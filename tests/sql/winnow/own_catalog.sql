@@ -38,6 +38,7 @@ SELECT length(repeat('x', 100)::name); --> 100
 -- case: sizes and counts are those of the partitions
 CREATE TABLE t AS SELECT generate_series(1, 100) AS id;
 DELETE FROM t WHERE id <= 2;
+SELECT pg_relation_size('t', 'main') = pg_relation_size('t'), pg_relation_size('t', 'fsm'); --> t|0
 SELECT pg_relation_size('t') = sum(data_bytes), pg_indexes_size('t') = sum(index_bytes), pg_table_size('t') = sum(data_bytes + manifest_bytes) FROM system.partitions; --> t|t|t
 SELECT pg_total_relation_size(table_name) = bytes, pg_database_size('winnow') = bytes FROM system.tables; --> t|t
 SELECT reltuples, n_live_tup, n_dead_tup FROM pg_class JOIN pg_stat_user_tables ON oid = relid; --> 98|98|2
