@@ -183,6 +183,9 @@ Cast find_catalog_cast(Type from, Type to) {
   if (is_oid(from) && (to == kInteger || to == kBigInt)) {
     return cast_by<convert_oid>(CastContext::kAssignment);
   }
+  if (are_both(kPgChar, kInteger)) {
+    return cast_by<convert_char>(CastContext::kExplicit);
+  }
   if (from == kOidVector && to.is_array &&
       (to.element() == kInteger || to.element() == kBigInt || is_oid(to.element()))) {
     return cast_by<by_value<oid_vector_to_array>>(CastContext::kExplicit);

@@ -1,7 +1,9 @@
 #include "functions/catalog/catalog_casts.h"
 
 #include <limits>
+#include <utility>
 
+#include "core/numeric/number.h"
 #include "functions/catalog/object_names.h"
 #include "functions/scalar/vectorize.h"
 
@@ -32,7 +34,23 @@ Value convert_one_oid(const Call& call, Cell value) {
   return Value::of(to, to == kInteger ? int64_t{static_cast<int32_t>(oid)} : int64_t{oid});
 }
 
+int64_t char_to_integer(std::string_view held) {
+  return int64_t{static_cast<int8_t>(decode_char(held))};
+}
+
+std::string integer_to_char(int64_t number) {
+  if (!std::in_range<int8_t>(number)) {
+    throw_out_of_range(kPgChar);
+  }
+  return parse_char(std::string(1, static_cast<char>(number)));
+}
+
 }  // namespace
+
+Vector convert_char(const Call& call) {
+  return call.result_type == kPgChar ? vectorize<integer_to_char>(call)
+                                     : vectorize<char_to_integer>(call);
+}
 
 Vector convert_oid(const Call& call) {
   return vectorize<convert_one_oid>(call);

@@ -104,11 +104,11 @@ ExpressionPointer ExpressionBinder::bind_coalesce(const ast::Expression& syntax)
 ExpressionPointer ExpressionBinder::bind_nullif(const ast::Expression& syntax) {
   const Expressions arguments = hold(bind_all(syntax.arguments));
   const ExpressionPointer equal = call("=", arguments, syntax.arguments);
-  // PostgreSQL compares two kinds of integer, of float or of time without casting either.
+  // PostgreSQL compares two kinds of integer, of float, of time or of name without casting either.
   const Type first = arguments[0]->type;
   const Type compared = equal->arguments[0]->type;
-  const bool keeps_type = first.is_time() || first == kDate || first.is_float() ||
-                          (first.is_integer() && compared.is_integer());
+  const bool keeps_type = first.is_time() || first == kDate || first == kPgName ||
+                          first.is_float() || (first.is_integer() && compared.is_integer());
   const ExpressionPointer value = repeat(keeps_type ? arguments[0] : equal->arguments[0]);
   return make_expression(Kind::kCase, value->type, {equal, make_null(value->type), value});
 }

@@ -25,6 +25,8 @@ SELECT pg_typeof(user), pg_typeof(current_schema), pg_typeof(current_database())
 SELECT pg_typeof(CASE WHEN true THEN 'a'::name ELSE 'b'::text END), pg_typeof(coalesce('a'::name, 'b'::varchar)); --> text|name
 SELECT 'rx'::"char", 'r'::"char" = 'rx', 'r'::"char" = 'rx'::text, ''::"char" = '', 'é'::"char", '\101'::"char"; --> r|t|f|t|\303|A
 SELECT 'r'::pg_catalog.char IN ('r', 'v', ''), 'r'::"char" = ANY (ARRAY['p', 'r']), pg_typeof('r'::"char"), '{a,b}'::"char"[]; --> t|t|"char"|{a,b}
+SELECT 65::"char", (-61)::"char", 0::"char" = '', 'A'::"char"::int, 'é'::"char"::int, pg_typeof(nullif('a'::name, 'b')); --> A|\303|t|65|-61|name
+SELECT 128::"char"; --> ERROR 22003
 SELECT coalesce('r'::"char", 'a'::text); --> ERROR 42804
 
 -- case: regclass
