@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <fmt/format.h>
@@ -30,6 +31,7 @@ constexpr auto kPowers = [] {
 }();
 
 constexpr Int128 kDigitLimit = kPowers.back();
+constexpr double kDigitsPerBit = std::numbers::ln2 / std::numbers::ln10;
 
 [[noreturn]] void throw_overflow() {
   throw Error(sqlstate::kNumericValueOutOfRange, "value overflows numeric format")
@@ -64,6 +66,15 @@ bool is_small(Int128 value) {
   return value == static_cast<int64_t>(value);
 }
 
+/// How many more digits it has than a numeric holds, or up to two fewer than that.
+int64_t least_excess_digits(const Wide& unscaled) {
+  if (unscaled == 0) {
+    return 0;
+  }
+  const auto digits = static_cast<int64_t>(static_cast<double>(msb(abs(unscaled))) * kDigitsPerBit);
+  return std::max<int64_t>(0, digits - limits::kMaxNumericDigits);
+}
+
 Decimal narrow(Wide unscaled, int64_t scale) {
   if (std::abs(scale) > limits::kMaxNumericScale) {
     throw_overflow();
@@ -73,11 +84,13 @@ Decimal narrow(Wide unscaled, int64_t scale) {
     scale = 0;
   }
   while (abs(unscaled) >= kDigitLimit) {
-    if (scale > 0 || unscaled % 10 != 0 || scale == -limits::kMaxNumericScale) {
+    const int64_t zeros = std::max<int64_t>(1, least_excess_digits(unscaled));
+    const Wide unit = power_of_ten(zeros);
+    if (scale > 0 || unscaled % unit != 0 || scale - zeros < -limits::kMaxNumericScale) {
       throw_overflow();
     }
-    unscaled /= 10;
-    --scale;
+    unscaled /= unit;
+    scale -= zeros;
   }
   return {unscaled.convert_to<Int128>(), static_cast<int32_t>(scale)};
 }
@@ -89,8 +102,8 @@ Wide divide_rounding(const Wide& dividend, const Wide& divisor) {
 
 /// For the results of arithmetic, which give up their last decimals to fit.
 Decimal narrow_rounding(const Wide& unscaled, int64_t scale) {
-  int64_t dropped = 0;
-  Wide rounded = unscaled;
+  int64_t dropped = std::clamp<int64_t>(scale, 0, least_excess_digits(unscaled));
+  Wide rounded = dropped > 0 ? divide_rounding(unscaled, power_of_ten(dropped)) : unscaled;
   while (abs(rounded) >= kDigitLimit && dropped < scale) {
     rounded = divide_rounding(unscaled, power_of_ten(++dropped));
   }
