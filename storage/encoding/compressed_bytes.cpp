@@ -46,7 +46,10 @@ const char* open_frame(std::string_view stored, size_t plain_bytes, Heap& heap) 
   if (stored.size() == plain_bytes) {
     return stored.data();
   }
-  require_intact(ZSTD_getFrameContentSize(stored.data(), stored.size()) == plain_bytes,
+  // At best, zstd makes a block of 128 KiB from four bytes.
+  constexpr size_t kGreatestRatio = ZSTD_BLOCKSIZE_MAX / 4;
+  require_intact(ZSTD_getFrameContentSize(stored.data(), stored.size()) == plain_bytes &&
+                     plain_bytes / kGreatestRatio <= stored.size(),
                  "a frame has the wrong size");
   char* plain = heap.allocate(plain_bytes);
   const size_t size =

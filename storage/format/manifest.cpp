@@ -4,13 +4,17 @@
 #include <limits>
 
 #include "core/sketch/blocked_bloom.h"
+#include "core/text.h"
 #include "storage/encoding/packed_decimals.h"
 #include "storage/encoding/packed_integers.h"
+#include "storage/encoding/value_check.h"
 
 namespace winnow {
 namespace {
 
 constexpr uint64_t kMaxCount = std::numeric_limits<uint32_t>::max();
+/// The most that the setting storage.block_rows allows.
+constexpr uint64_t kMaxBlockRows = 65'536;
 
 // How the kind of a section is stored.
 constexpr uint64_t kValueSection = 0;
@@ -27,16 +31,32 @@ void put_offsets(const std::vector<uint64_t>& offsets, std::string& out) {
   put_packed(sizes, out);
 }
 
-std::vector<uint64_t> read_offsets(ByteReader& reader) {
-  std::vector<uint64_t> offsets = {reader.varint()};
-  const size_t count = reader.varint(kMaxCount);
-  offsets.reserve(count + 1);
-  for (const int64_t size : PackedIntegers(reader, count).unpack()) {
-    require_intact(size > 0, "a piece is empty");
-    offsets.push_back(offsets.back() + size);
+/// Reads the offsets of one file's runs of pieces, which must lie end to end within it.
+class OffsetReader {
+ public:
+  explicit OffsetReader(uint64_t file_bytes)
+      : file_bytes_(std::max<uint64_t>(file_bytes, FileHeader::kBytes)) {}
+
+  std::vector<uint64_t> read(ByteReader& reader) {
+    constexpr uint64_t kChecksumBytes = sizeof(uint32_t);
+    require_intact(reader.varint() == end_, "its pieces do not follow each other");
+    const size_t count = reader.varint(std::min(kMaxCount, (file_bytes_ - end_) / kChecksumBytes));
+    const PackedIntegers sizes(reader, count);
+    std::vector<uint64_t> offsets = {end_};
+    offsets.reserve(count + 1);
+    for (size_t piece = 0; piece < count; ++piece) {
+      const auto size = static_cast<uint64_t>(sizes[piece]);
+      require_intact(size > kChecksumBytes, "a piece is empty");
+      require_intact(size <= file_bytes_ - end_, "a piece passes the end of its file");
+      offsets.push_back(end_ += size);
+    }
+    return offsets;
   }
-  return offsets;
-}
+
+ private:
+  uint64_t file_bytes_;
+  uint64_t end_ = FileHeader::kBytes;
+};
 
 void put_bound(const Value& bound, std::string& out) {
   with_physical(bound.type(), [&]<typename T>() {
@@ -82,19 +102,35 @@ void put_column(const StoredColumn& column, std::string& out) {
   put_offsets(column.offsets, out);
 }
 
-StoredColumn read_column(ByteReader& reader, const Manifest& manifest) {
+void require_sound_bounds(const StoredColumn& column) {
+  // Long text is cut wherever its limit falls.
+  if (!column.type.is_string()) {
+    require_well_formed(column.min);
+    require_well_formed(column.max);
+  }
+  require_intact(compare(column.min, column.max) <= 0, "a column's bounds are out of order");
+}
+
+/// It follows those that `manifest` has.
+StoredColumn read_column(ByteReader& reader, OffsetReader& offsets, const Manifest& manifest) {
   StoredColumn column;
   column.id = static_cast<ColumnId>(reader.varint(kMaxCount));
+  require_intact(column.id > (manifest.columns.empty() ? 0 : manifest.columns.back().id),
+                 "its columns are out of order");
   column.name = reader.string();
+  require_intact(find_invalid_text(column.name) == std::string::npos, "a name is not text");
   const std::optional<Type> type = Type::from_number(reader.varint());
   require_intact(type.has_value(), "a column has an unknown type");
   column.type = *type;
   column.null_count = reader.varint(manifest.row_count);
-  column.distinct_count = reader.varint(manifest.row_count);
+  column.distinct_count = reader.varint(manifest.row_count - column.null_count);
   column.min = column.has_bounds() ? read_bound(reader, *type) : Value(*type);
   column.max = column.has_bounds() ? read_bound(reader, *type) : Value(*type);
+  if (column.has_bounds()) {
+    require_sound_bounds(column);
+  }
   column.dictionary_size = reader.varint(manifest.row_count);
-  column.offsets = read_offsets(reader);
+  column.offsets = offsets.read(reader);
   require_intact(column.offsets.size() == column.piece_of_block(manifest.block_count()) + 1,
                  "a column has the wrong number of blocks");
   return column;
@@ -110,14 +146,32 @@ void put_keys(const StoredKeys& keys, std::string& out) {
   put_offsets(keys.page_offsets, out);
 }
 
-StoredKeys read_keys(ByteReader& reader) {
+void read_block_times(ByteReader& reader, Manifest& manifest) {
+  const StoredColumn* time = manifest.find_column(*manifest.time_column);
+  require_intact(time && time->type.is_time(), "its time column is not a column of times");
+  for (size_t block = 0; block < manifest.block_count(); ++block) {
+    const BlockTimes times{reader.fixed<int64_t>(), reader.fixed<int64_t>()};
+    require_intact(
+        times.first > times.last || (time->has_bounds() && time->min.as<int64_t>() <= times.first &&
+                                     times.last <= time->max.as<int64_t>()),
+        "a block's times lie outside their column's bounds");
+    manifest.block_times.push_back(times);
+  }
+}
+
+/// It follows those that `manifest` has.
+StoredKeys read_keys(ByteReader& reader, OffsetReader& offsets, const Manifest& manifest) {
   StoredKeys keys;
   keys.column = static_cast<ColumnId>(reader.varint(kMaxCount));
   const uint64_t section = reader.varint(kTwofoldSection);
   keys.kind = section == kInnerSection ? KeyKind::kInner : KeyKind::kValue;
   keys.serves_as_inner = section == kTwofoldSection;
+  require_intact(manifest.find_column(keys.column) != nullptr, "an index section has no column");
+  const auto place_of = [](const StoredKeys& each) { return std::pair(each.column, each.kind); };
+  require_intact(manifest.keys.empty() || place_of(manifest.keys.back()) < place_of(keys),
+                 "its index sections are out of order");
   keys.key_count = reader.varint(kMaxCount);
-  keys.page_offsets = read_offsets(reader);
+  keys.page_offsets = offsets.read(reader);
   require_intact(keys.page_count() > 0, "an index section has no pages");
   return keys;
 }
@@ -169,26 +223,27 @@ std::string encode_body(const Manifest& manifest) {
   return out;
 }
 
-void decode_body(ByteReader reader, Manifest& manifest) {
+void decode_body(ByteReader reader, PieceFileSizes sizes, Manifest& manifest) {
   if (const std::string_view hash_name = reader.string(); hash_name != kKeyHashName) {
     throw not_supported(fmt::format("the hash function {}", quote_for_message(hash_name)));
   }
   manifest.row_count = reader.varint(kMaxCount);
-  manifest.block_rows = reader.varint(kMaxCount);
+  manifest.block_rows = reader.varint(kMaxBlockRows);
   manifest.raw_bytes = reader.varint();
   require_intact(manifest.row_count > 0 && manifest.block_rows > 0, "it has no rows");
 
+  OffsetReader data(sizes.data_bytes);
   for (uint64_t remaining = reader.varint(); remaining > 0; --remaining) {
-    manifest.columns.push_back(read_column(reader, manifest));
+    manifest.columns.push_back(read_column(reader, data, manifest));
   }
+  require_intact(!manifest.columns.empty(), "it has no columns");
   if (const uint64_t time_column = reader.varint(kMaxCount); time_column != 0) {
     manifest.time_column = time_column;
-    for (size_t block = 0; block < manifest.block_count(); ++block) {
-      manifest.block_times.push_back({reader.fixed<int64_t>(), reader.fixed<int64_t>()});
-    }
+    read_block_times(reader, manifest);
   }
+  OffsetReader index(sizes.index_bytes);
   for (uint64_t remaining = reader.varint(); remaining > 0; --remaining) {
-    manifest.keys.push_back(read_keys(reader));
+    manifest.keys.push_back(read_keys(reader, index, manifest));
   }
   if (manifest.header.format_version >= kFormatWithFilters) {
     for (StoredKeys& keys : manifest.keys) {
@@ -230,20 +285,20 @@ std::string Manifest::encode() const {
   return file;
 }
 
-Manifest Manifest::decode(std::string_view& file) {
+Manifest Manifest::decode(std::string_view& file, PieceFileSizes sizes) {
   Manifest manifest;
   manifest.header = FileHeader::decode(file, kManifestFile);
   ByteReader reader(file.substr(FileHeader::kBytes));
   const std::string_view body = reader.string();
   const std::string_view covered = file.substr(0, file.size() - reader.rest().size());
   require_intact(reader.fixed<uint32_t>() == checksum(covered, 0), "its checksum does not match");
-  decode_body(ByteReader(body), manifest);
+  decode_body(ByteReader(body), sizes, manifest);
   file = reader.rest();
   return manifest;
 }
 
-Manifest Manifest::decode_whole(std::string_view file) {
-  Manifest manifest = decode(file);
+Manifest Manifest::decode_whole(std::string_view file, PieceFileSizes sizes) {
+  Manifest manifest = decode(file, sizes);
   for (const StoredKeys& keys : manifest.keys) {
     if (keys.filter) {
       take_filter_bits(file, *keys.filter);

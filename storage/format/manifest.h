@@ -75,6 +75,12 @@ struct BlockTimes {
   int64_t last = 0;
 };
 
+/// Of the files that a manifest describes.
+struct PieceFileSizes {
+  uint64_t index_bytes = INT64_MAX;
+  uint64_t data_bytes = INT64_MAX;
+};
+
 /// All of manifest.hdx but the bits of the filters, which follow it in the order of `keys`.
 /// See docs/formats/manifest.md.
 struct Manifest {
@@ -97,10 +103,11 @@ struct Manifest {
   const StoredKeys* find_keys(ColumnId column, KeyKind kind) const;
 
   std::string encode() const;
-  /// Leaves in `file` the bytes that follow: the filters.
-  static Manifest decode(std::string_view& file);
+  /// Leaves in `file` the bytes that follow: the filters. Throws XX001 unless it agrees with itself
+  /// and its pieces fit `sizes`, which also bound the memory that a few bytes can ask for.
+  static Manifest decode(std::string_view& file, PieceFileSizes sizes = {});
   /// The same, but it also requires that the filters are sound, and that nothing follows them.
-  static Manifest decode_whole(std::string_view file);
+  static Manifest decode_whole(std::string_view file, PieceFileSizes sizes = {});
 };
 
 /// Takes the next filter's bytes off the front of `bits`, or throws if they are damaged.

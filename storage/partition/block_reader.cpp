@@ -5,9 +5,20 @@
 #include <spdlog/spdlog.h>
 
 #include "storage/encoding/bytes.h"
+#include "storage/encoding/value_check.h"
 #include "storage/partition/widening.h"
 
 namespace winnow {
+namespace {
+
+Vector checked_if_asked(Vector values, const Partition& partition) {
+  if (partition.store().checks_values) {
+    require_well_formed(values);
+  }
+  return values;
+}
+
+}  // namespace
 
 BlockReader::BlockReader(const Partition& partition, std::span<const ColumnSchema> columns,
                          Rows blocks)
@@ -71,7 +82,8 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
   }
   const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
   Vector values = reading_file(partition_.paths().data, [&] {
-    return decode_block(open(source, source.first_piece + block, row_count), rows);
+    return checked_if_asked(decode_block(open(source, source.first_piece + block, row_count), rows),
+                            partition_);
   });
   if (source.stored->type != source.type) {
     return widen(values);
@@ -86,7 +98,8 @@ std::optional<Vector> BlockReader::templates(size_t column, size_t block) const 
   }
   const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
   return reading_file(partition_.paths().data, [&] {
-    return decode_templates(open(source, source.first_piece + block, row_count));
+    const auto templates = decode_templates(open(source, source.first_piece + block, row_count));
+    return templates ? std::optional(checked_if_asked(*templates, partition_)) : std::nullopt;
   });
 }
 

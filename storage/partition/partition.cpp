@@ -5,13 +5,25 @@
 #include <spdlog/spdlog.h>
 
 #include "storage/encoding/bytes.h"
+#include "storage/partition/widening.h"
 
 namespace winnow {
+namespace {
 
-Partition::Partition(PartitionStore& store, const PartitionRecord& record)
+void require_types_of(const TableSchema& table, const Manifest& manifest) {
+  for (const ColumnSchema& column : table.columns) {
+    const StoredColumn* stored = manifest.find_column(column.id);
+    require_intact(!stored || stored->type == column.type || is_widening(stored->type, column.type),
+                   "a column is not of the table's type");
+  }
+}
+
+}  // namespace
+
+Partition::Partition(PartitionStore& store, const PartitionRecord& record, const TableSchema* table)
     : store_(store), record_(record), paths_(record.id), filter_memory_(store.filter_memory) {
   try {
-    load();
+    load(table);
   } catch (const Error& error) {
     fault_ = error;
     spdlog::error("{}", error.message());
@@ -36,13 +48,16 @@ bool Partition::has_dropped_column(const TableSchema& schema) const {
   });
 }
 
-void Partition::load() {
+void Partition::load(const TableSchema* table) {
   const std::string file = read_whole(store_.files, paths_.manifest);
   std::string_view rest = file;
   reading_file(paths_.manifest, [&] {
-    manifest_ = Manifest::decode(rest);
+    manifest_ = Manifest::decode(rest, {record_.index_bytes, record_.data_bytes});
     require_intact(manifest_.header.partition == id() && manifest_.row_count == record_.row_count,
                    "it describes another partition");
+    if (table) {
+      require_types_of(*table, manifest_);
+    }
   });
   load_filters(rest);
 }

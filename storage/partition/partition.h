@@ -21,7 +21,9 @@ class Partition {
  public:
   /// Reads the manifest. If that fails the partition still opens, and manifest() throws the error.
   /// A filter that is damaged, or that the budget has no room for, is left out.
-  Partition(PartitionStore& store, const PartitionRecord& record);
+  /// If `table` is given, a column that is not of its type there is a fault too.
+  Partition(PartitionStore& store, const PartitionRecord& record,
+            const TableSchema* table = nullptr);
   /// Removes the files, if they are disposable.
   ~Partition();
 
@@ -58,7 +60,7 @@ class Partition {
   void set_disposable(bool disposable) const { disposable_.store(disposable); }
 
  private:
-  void load();
+  void load(const TableSchema* table);
   void load_filters(std::string_view bits);
 
   PartitionStore& store_;

@@ -28,6 +28,8 @@ struct PartitionStore {
   PartitionCache<Vector> dictionaries;              ///< Decoded, by column.
   PartitionCache<std::shared_ptr<char[]>> extents;  ///< See PieceBatch.
   std::atomic<size_t> extents_turned_away = 0;
+  /// Whether each value that is decoded must prove well formed. Set it before the first read.
+  bool checks_values = false;
 };
 
 }  // namespace winnow
