@@ -7,10 +7,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # keeps three builds inside the time allowed for CI.
 set(CMAKE_CXX_FLAGS_RELEASE "-O3 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_FUZZ "-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
 
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Werror)
-# These report faults that are not there in libstdc++ and Boost, once -O3 has inlined them.
-add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Werror)
+  # These report faults that are not there in libstdc++ and Boost, once -O3 has inlined them.
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
+else()
+  # clang builds only the fuzzers. Warnings are left to g++.
+  add_compile_options(-w)
+endif()
 
 set(WINNOW_SANITIZERS "" CACHE STRING "The value of -fsanitize=, or empty")
 if(WINNOW_SANITIZERS)

@@ -1,12 +1,22 @@
 find_package(GTest REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(winnow_test_support STATIC ${sources})
+target_link_libraries(winnow_test_support PUBLIC winnow_server spdlog::spdlog)
+target_compile_definitions(winnow_test_support PUBLIC WINNOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the libraries, and compile much faster unoptimised. The fuzzers are the
+# exception: the linker might give the server their copies of the standard library's templates.
+if(NOT WINNOW_SANITIZERS MATCHES "fuzzer")
+  target_compile_options(winnow_test_support PUBLIC -O0)
+endif()
+winnow_share_headers(winnow_test_support)
+
+add_subdirectory(fuzz)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(winnow_tests ${sources})
 target_link_libraries(winnow_tests PRIVATE
-  winnow_server GTest::gmock GTest::gtest_main simdjson::simdjson spdlog::spdlog)
-target_compile_definitions(winnow_tests PRIVATE WINNOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Tests spend their time in the libraries, and compile much faster unoptimised.
-target_compile_options(winnow_tests PRIVATE -O0)
+  winnow_test_support GTest::gmock GTest::gtest_main simdjson::simdjson)
 winnow_share_headers(winnow_tests <gmock/gmock.h> <gtest/gtest.h>)
 
 # Sanitizers are slow, and the variants that they skip run the same operators in other plans.
