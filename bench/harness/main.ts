@@ -14,6 +14,7 @@ import { type Options, parseOptions, USAGE } from "./options";
 import { GENERATOR_PROGRAM, startProgram } from "./programs";
 import { drawTrials } from "./queries";
 import { formatReport } from "./report";
+import { measureService } from "./service/service";
 import { writeSideTables } from "./side_tables";
 
 async function generateInput(options: Options, folder: string): Promise<string> {
@@ -41,6 +42,9 @@ async function openEngine(name: EngineName, folder: string): Promise<Engine> {
 async function runBenchmark(options: Options): Promise<string> {
   const folder = makeTemporaryFolder(options.workFolder);
   const inputFile = options.inputFile ?? (await generateInput(options, folder));
+  if (options.service) {
+    return measureService(inputFile, folder);
+  }
   using keys = new KeySource(inputFile, options.seed);
   const trials = drawTrials(keys, options.repetitions);
   const sideTables = writeSideTables(keys, folder);

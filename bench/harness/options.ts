@@ -10,11 +10,13 @@ export const USAGE = `Usage: ./run bench [OPTIONS]
   --seed N         seed of the data and of the keys (1)
   --repetitions N  timed runs of each look-up, after as many warm-up runs (50)
   --engines LIST   a subset of ${ENGINE_NAMES.join(",")}
+  --service        in place of the comparison: crowds, slow readers and cancels
   --work-dir DIR   where to make the temporary folder for the data (build)
   --input FILE     load this output of winnow_generate, and ignore --rows`;
 
 export interface Options {
   readonly help: boolean;
+  readonly service: boolean;
   readonly rows: number;
   readonly seed: number;
   readonly repetitions: number;
@@ -28,6 +30,7 @@ export function parseOptions(commandLine: string[]): Options {
     args: commandLine,
     options: {
       help: { type: "boolean", default: false },
+      service: { type: "boolean", default: false },
       rows: { type: "string", default: "10000000" },
       seed: { type: "string", default: "1" },
       repetitions: { type: "string", default: "50" },
@@ -39,6 +42,7 @@ export function parseOptions(commandLine: string[]): Options {
 
   return {
     help: values.help,
+    service: values.service,
     rows: parseInteger("--rows", values.rows, 1),
     seed: parseInteger("--seed", values.seed, 0),
     repetitions: parseInteger("--repetitions", values.repetitions, 1),

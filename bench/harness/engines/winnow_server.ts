@@ -36,19 +36,35 @@ export class WinnowServer {
     return new WinnowServer(program, postgresPort, url);
   }
 
+  memoryBytes(): number {
+    return this.statusBytes("VmRSS");
+  }
+
   peakMemoryBytes(): number {
-    const statusFile = `/proc/${String(this.program.child.pid)}/status`;
-    const kibibytes = /^VmHWM:\s*(\d+) kB$/m.exec(fs.readFileSync(statusFile, "utf8"))?.[1];
-    if (kibibytes === undefined) {
-      throw new Error(`no VmHWM in ${statusFile}`);
-    }
-    return Number(kibibytes) * 1024;
+    return this.statusBytes("VmHWM");
+  }
+
+  forgetPeakMemory(): void {
+    fs.writeFileSync(this.processFile("clear_refs"), "5");
   }
 
   /** Rejects unless the server drains and exits with status 0. */
   stop(): Promise<void> {
     this.program.child.kill("SIGTERM");
     return this.program.finished;
+  }
+
+  private processFile(name: string): string {
+    return `/proc/${String(this.program.child.pid)}/${name}`;
+  }
+
+  private statusBytes(field: string): number {
+    const status = fs.readFileSync(this.processFile("status"), "utf8");
+    const kibibytes = new RegExp(`^${field}:\\s*(\\d+) kB$`, "m").exec(status)?.[1];
+    if (kibibytes === undefined) {
+      throw new Error(`no ${field} in ${this.processFile("status")}`);
+    }
+    return Number(kibibytes) * 1024;
   }
 }
 

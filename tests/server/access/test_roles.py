@@ -182,7 +182,9 @@ def test_each_route_under_each_role(server):
     for route, body, allowed in ROUTES:
         for letter in EVERYONE + NO_LOGIN:
             login = {} if letter == NO_LOGIN else bearer(USERS[letter]["name"])
-            response = server.request(*route.split(), body, {**OTLP, **login} if "v1" in route else login)
+            response = server.request(
+                *route.split(), body, {**OTLP, **login} if "v1" in route else login
+            )
             refusal = 401 if letter == NO_LOGIN else 403
             assert response.status == (200 if letter in allowed else refusal), (route, letter)
 
@@ -220,7 +222,9 @@ def test_other_tables_show_nowhere(server):
         "SELECT * FROM find_id('key')",
         "SELECT * FROM own_secret",
     ]:
-        assert "secret\"" not in query_as(server, "own_admin", statement).text.replace("own_secret", "")
+        assert 'secret"' not in query_as(server, "own_admin", statement).text.replace(
+            "own_secret", ""
+        )
     assert '"secret"' in query_as(server, "reader", "SELECT * FROM find_id('key')").text
     assert query_as(server, "shipper", "SELECT * FROM find_id('key')").json()["rows"] == []
 
@@ -231,13 +235,17 @@ def test_other_tables_show_nowhere(server):
 
 def test_a_refusal_does_not_tell_what_exists(server):
     for form in ["SELECT hidden_colum FROM {}", "INSERT INTO {} (x) VALUES (1)", "DROP TABLE {}"]:
-        there, absent = (query_as(server, "own_admin", form.format(t)) for t in ["secret", "secreu"])
+        there, absent = (
+            query_as(server, "own_admin", form.format(t)) for t in ["secret", "secreu"]
+        )
         assert there.status == 403 and there.text == absent.text.replace("secreu", "secret")
 
 
 def test_a_limited_vacuum_leaves_other_tables_alone(server):
     with connect_as(server, "admin") as admin:
-        admin.execute("INSERT INTO secret VALUES ('a', 1), ('b', 2); DELETE FROM secret WHERE id = 'a'")
+        admin.execute(
+            "INSERT INTO secret VALUES ('a', 1), ('b', 2); DELETE FROM secret WHERE id = 'a'"
+        )
         admin.execute("DELETE FROM own WHERE n = 1")
         assert query_as(server, "own_admin", "VACUUM").status == 200
         left = admin.execute("SELECT table_name FROM system.tables WHERE deleted_rows > 0")
@@ -246,7 +254,11 @@ def test_a_limited_vacuum_leaves_other_tables_alone(server):
 
 def test_a_session_cannot_become_another_user(server):
     with connect_as(server, "reader") as reader:
-        for statement in ["SET session_authorization = admin", "SET ROLE admin", "SET is_superuser = on"]:
+        for statement in [
+            "SET session_authorization = admin",
+            "SET ROLE admin",
+            "SET is_superuser = on",
+        ]:
             with pytest.raises(psycopg.Error):
                 reader.execute(statement)
         assert reader.execute("SELECT current_user").fetchall() == [("reader",)]

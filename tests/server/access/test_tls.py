@@ -41,7 +41,9 @@ def connect_securely(server, tls, **options):
 
 def https(server, tls):
     context = ssl.create_default_context(cafile=tls["cert_file"])
-    return http.client.HTTPSConnection(HOST, server.http_port, context=context, timeout=PATIENCE_SECONDS)
+    return http.client.HTTPSConnection(
+        HOST, server.http_port, context=context, timeout=PATIENCE_SECONDS
+    )
 
 
 def ask(connection, statement):
@@ -128,7 +130,9 @@ def test_what_is_sent_in_the_clear_after_the_request_for_tls_is_not_taken(server
 def test_tls_may_begin_without_a_request_on_the_postgres_port(server, tls):
     context = ssl.create_default_context(cafile=tls["cert_file"])
     context.set_alpn_protocols(["postgresql"])
-    with Wire(server) as wire, context.wrap_socket(wire.socket.dup(), server_hostname=HOST) as secure:
+    with Wire(server) as wire, context.wrap_socket(
+        wire.socket.dup(), server_hostname=HOST
+    ) as secure:
         secure.sendall(startup(user="ada"))
         assert secure.selected_alpn_protocol() == "postgresql"
         assert b"SCRAM-SHA-256-PLUS" in secure.recv(1000)
