@@ -28,7 +28,7 @@ class Execution::Builder {
     };
   }
 
-  const ExecutionContext& context() const { return context_; }
+  ExecutionContext& context() { return context_; }
 
   Pipeline build(const Query& query) {
     return select_columns(columns_of(query.columns), build(query.root, nullptr), context_);
@@ -232,6 +232,15 @@ Execution::Execution(const Plan& plan, const ExecutionContext& context)
       stream_(builder_->build(plan.main), builder_->context(), OrderedStream::Appetite::kAll) {}
 
 Execution::~Execution() = default;
+
+std::optional<Batch> Execution::next() {
+  // Past this it is an export, which would fill the cache with blocks that nobody asks for again.
+  constexpr uint64_t kMostRowsOfAnAnswer = 100'000;
+  builder_->context().fills_cache = rows_given_ < kMostRowsOfAnAnswer;
+  std::optional<Batch> batch = stream_.next();
+  rows_given_ += batch ? batch->row_count : 0;
+  return batch;
+}
 
 std::vector<ScanStatistics> Execution::scan_statistics() const {
   std::vector<ScanStatistics> statistics;

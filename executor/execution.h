@@ -18,7 +18,7 @@ class Execution {
   ~Execution();
 
   /// The columns of the plan's main query, in order; then nothing.
-  std::optional<Batch> next() { return stream_.next(); }
+  std::optional<Batch> next();
 
   // What the scans have done so far.
   std::vector<ScanStatistics> scan_statistics() const;
@@ -29,6 +29,7 @@ class Execution {
 
   std::unique_ptr<Builder> builder_;
   OrderedStream stream_;
+  uint64_t rows_given_ = 0;
 };
 
 }  // namespace winnow

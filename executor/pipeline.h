@@ -22,7 +22,8 @@ struct ExecutionContext {
   MemoryAccount& memory;
   const FunctionContext& functions;
   bool use_partition_filters;
-  size_t batch_rows;  ///< About how many rows an operator puts in the batches that it makes.
+  size_t batch_rows;        ///< About how many rows an operator puts in the batches that it makes.
+  bool fills_cache = true;  ///< Changes only between calls of Execution::next.
 
   void check_interruption() const { functions.check_interruption(); }
 };

@@ -60,7 +60,8 @@ class TableScan::Reader {
  public:
   Reader(TableScan& scan, size_t candidate, LiveBlocks live)
       : scan_(scan),
-        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_, live.blocks) {
+        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_, live.blocks,
+              scan.context_.fills_cache) {
     const Partition& partition = scan.candidates_[candidate].partition();
     all_rows_ = select_all(partition.manifest().rows_in_block(0));
     ScanCounters counters{{}, std::vector<JoinFilterCounters>(scan.slots_.size())};
@@ -88,7 +89,7 @@ class TableScan::Reader {
     scan.count(candidate, &Progress::filtered, std::move(counters), keys_.dictionary_bytes());
 
     if (!matches_.empty()) {
-      others_.emplace(partition, scan.other_columns_, matching_blocks);
+      others_.emplace(partition, scan.other_columns_, matching_blocks, scan.context_.fills_cache);
       scan.count(candidate, &Progress::fetched, {{.data_bytes_read = others_->block_bytes()}, {}},
                  others_->dictionary_bytes());
     }

@@ -21,8 +21,8 @@ Vector checked_if_asked(Vector values, const Partition& partition) {
 }  // namespace
 
 BlockReader::BlockReader(const Partition& partition, std::span<const ColumnSchema> columns,
-                         Rows blocks)
-    : partition_(partition), blocks_(blocks.begin(), blocks.end()) {
+                         Rows blocks, bool fills_cache)
+    : partition_(partition), blocks_(blocks.begin(), blocks.end()), pieces_(fills_cache) {
   constexpr PieceBatch::File kData = PieceBatch::File::kData;
   PartitionCache<Vector>& dictionaries = partition.store().dictionaries;
   std::vector<std::pair<Column*, size_t>> uncached;

@@ -15,7 +15,8 @@ namespace winnow {
 class BlockReader {
  public:
   /// A column may be a hidden one, or one that the partition lacks.
-  BlockReader(const Partition& partition, std::span<const ColumnSchema> columns, Rows blocks);
+  BlockReader(const Partition& partition, std::span<const ColumnSchema> columns, Rows blocks,
+              bool fills_cache = true);
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
   Vector decode(size_t column, size_t block, Rows rows) const;

@@ -41,7 +41,7 @@ void PieceBatch::reserve(size_t piece_count) {
 size_t PieceBatch::add(const Partition& partition, File file, std::span<const uint64_t> offsets,
                        Rows wanted) {
   const size_t first_position = places_.size();
-  const bool may_fill = wanted.size() >= kFewestPiecesToFill;
+  const bool may_fill = fills_cache_ && wanted.size() >= kFewestPiecesToFill;
   while (!wanted.empty()) {
     const size_t first = wanted.front() / kExtentPieces * kExtentPieces;
     const size_t count = std::min(kExtentPieces, offsets.size() - 1 - first);

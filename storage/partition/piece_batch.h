@@ -24,6 +24,9 @@ class PieceBatch {
     const std::shared_ptr<char[]>& owner;
   };
 
+  /// Without `fills_cache` it uses what the cache has, and adds nothing.
+  explicit PieceBatch(bool fills_cache = true) : fills_cache_(fills_cache) {}
+
   void reserve(size_t piece_count);
   /// `offsets` are those of a run of pieces and then of its end, and `wanted` picks among them.
   /// Returns the position in the batch of the first, which the others follow. The partitions of a
@@ -64,6 +67,7 @@ class PieceBatch {
   bool try_cache(Stretch& extent, size_t needed_bytes, bool may_fill);
   static void verify_and_keep(Stretch& extent);
 
+  bool fills_cache_;
   std::vector<Stretch> stretches_;
   std::vector<Place> places_;
   std::shared_ptr<char[]> shared_buffer_;
