@@ -36,13 +36,14 @@ void require_values(const TableSchema& schema, const Batch& rows) {
 
 TableWriter::TableWriter(Database& database, std::shared_ptr<const TableSchema> schema,
                          const Settings& settings, WorkerPool& pool, MemoryAccount& memory,
-                         OnWritten on_written)
+                         OnWritten on_written, std::function<void()> check_interruption)
     : database_(database),
       schema_(std::move(schema)),
       options_(PartitionOptions::of(settings, *schema_)),
       pool_(pool),
       memory_(memory),
       on_written_(std::move(on_written)),
+      check_interruption_(std::move(check_interruption)),
       cutter_(*schema_, options_, settings.storage.max_partition_rows),
       cutter_memory_(memory),
       written_{schema_->id, {}, schema_} {}
@@ -88,7 +89,13 @@ std::optional<std::vector<Batch>> TableWriter::take_if_few() {
 WrittenPartition TableWriter::write(PartitionId id, std::span<const Batch> batches) const {
   const bool is_small = batches.size() == 1 || count_rows(batches) <= kFewRows;
   const ForEach for_each = [&](size_t count, const std::function<void(size_t)>& body) {
-    pool_.parallel_for(count, [&](size_t index, size_t /*lane*/) { body(index); }, is_small);
+    pool_.parallel_for(
+        count,
+        [&](size_t index, size_t /*lane*/) {
+          check_interruption_();
+          body(index);
+        },
+        is_small);
   };
   return write_partition(database_.store(), id, *schema_, batches, options_, for_each);
 }

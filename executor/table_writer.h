@@ -21,9 +21,10 @@ class TableWriter {
  public:
   using OnWritten = std::function<void(std::span<const FilterReport>)>;
 
+  /// Any thread may call `check_interruption`, before each column that it writes.
   TableWriter(Database& database, std::shared_ptr<const TableSchema> schema,
               const Settings& settings, WorkerPool& pool, MemoryAccount& memory,
-              OnWritten on_written);
+              OnWritten on_written, std::function<void()> check_interruption);
   ~TableWriter();
 
   /// `rows` has the table's columns. Throws 23502 for a NULL where there may be none.
@@ -53,6 +54,7 @@ class TableWriter {
   WorkerPool& pool_;
   MemoryAccount& memory_;
   OnWritten on_written_;
+  std::function<void()> check_interruption_;
 
   PartitionCutter cutter_;
   MemoryReservation cutter_memory_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "executor/operators/operators.h"
@@ -153,17 +154,21 @@ class Groups {
   void merge(const Groups& other) {
     std::vector<uint32_t> own_groups(other.size());
     for_each_slice(other.table_.keys(), context_, [&](const Batch& keys, size_t first) {
-      table_.find_or_add(keys.columns, select_all(keys.row_count),
-                         std::span(own_groups).subspan(first, keys.row_count));
+      const std::span<uint32_t> own = std::span(own_groups).subspan(first, keys.row_count);
+      Selection theirs = select_all(keys.row_count);
+      table_.find_or_add(keys.columns, theirs, own);
+      make_room();
+      std::iota(theirs.begin(), theirs.end(), static_cast<uint32_t>(first));
+      for (size_t index = 0; index < aggregates_.size(); ++index) {
+        if (auto& [accumulator, held] = aggregates_[index]; !held) {
+          accumulator->merge(*other.aggregates_[index].accumulator, theirs, own);
+        }
+      }
     });
-    make_room();
 
     for (size_t index = 0; index < aggregates_.size(); ++index) {
-      const Aggregate& theirs = other.aggregates_[index];
-      if (auto& [accumulator, held] = aggregates_[index]; held) {
-        held->merge(*theirs.held, own_groups);
-      } else {
-        accumulator->merge(*theirs.accumulator, select_all(other.size()), own_groups);
+      if (std::optional<HeldInputs>& held = aggregates_[index].held) {
+        held->merge(*other.aggregates_[index].held, own_groups);
       }
     }
   }

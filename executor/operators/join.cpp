@@ -100,8 +100,9 @@ class HashJoin final : public Stage {
     CollectedRows collected = collect_rows(std::exchange(right_input_, {}), types, context_);
     memory_ = std::move(collected.memory);
     const size_t row_count = collected.batch.row_count;
-    right_ = pads_right() ? concatenate({{collected.batch, null_rows(sides_.right, 1)}}, types)
-                          : std::move(collected.batch);
+    right_ = pads_right()
+                 ? concatenate({{collected.batch, null_rows(sides_.right, 1)}}, types, context_)
+                 : std::move(collected.batch);
     const Batch real_rows = right_.slice(0, row_count);
 
     Expressions conditions = join_.conditions;

@@ -100,6 +100,7 @@ void JoinIndex::build() {
     }
   }
   std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
+  context_.check_interruption();
   rows_.resize(group_starts_.back());
   for (auto row = static_cast<uint32_t>(group_of.size()); row-- > 0;) {
     if (group_of[row] != GroupTable::kAbsent) {

@@ -109,7 +109,7 @@ class TableScan::Reader {
     }
     std::vector<Type> types(scan_.outputs_.size());
     std::ranges::transform(pieces.front().columns, types.begin(), &Vector::type);
-    return concatenate(pieces, types);
+    return concatenate(pieces, types, scan_.context_);
   }
 
  private:

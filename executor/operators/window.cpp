@@ -49,6 +49,7 @@ class Partitions {
       frame.end = std::max(frame.first, frame.end);
     }
 
+    context_.check_interruption();
     const WindowCall applied{arguments, partitions_,        peers_,
                              frames,    call.variable.type, context_.functions};
     if (call.function->is_window()) {
@@ -68,11 +69,12 @@ class Partitions {
   using Edge = uint32_t RowRange::*;
 
   Vector column(const ExpressionPointer& expression) const {
-    return all_.columns[expression->number].take(sorted_);
+    return take_many(all_.columns[expression->number], sorted_, context_);
   }
 
   void find_edges(plan::Frame::Unit unit, const Bound& bound, Edge edge,
                   std::span<RowRange> frames) const {
+    context_.check_interruption();
     if (bound.limit) {
       return find_edges_by_value(bound, edge, frames);
     }
@@ -111,6 +113,9 @@ class Partitions {
     const int last_before = edge == &RowRange::end ? 0 : -1;
     const Selection all = select_all(frames.size());
     for (const uint32_t row : all) {
+      if (row % context_.batch_rows == 0) {
+        context_.check_interruption();
+      }
       const Rows partition = Rows(all).subspan(partitions_[row].first, partitions_[row].size());
       const auto found = std::ranges::partition_point(partition, [&](uint32_t other) {
         return order.compare(keys, other, limits, row) <= last_before;
@@ -206,6 +211,7 @@ class WindowSource final : public Source {
   void find_breaks() {
     breaks_.resize(sorted_.size());
     const auto find_in_batch = [this](size_t batch, size_t /*lane*/) {
+      context_.check_interruption();
       const Selection rows = rows_of_batch(batch, sorted_.size(), context_);
       for (size_t key = 0; key < order_.keys().size(); ++key) {
         mark_changes(rows_->batch.columns[order_.keys()[key].position], rows,

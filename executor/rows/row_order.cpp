@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 namespace winnow {
 namespace {
@@ -136,6 +137,7 @@ class DigitSort {
       ++starts[bucket_of(item) + 1];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    context_.check_interruption();
     std::vector<uint32_t> next = starts;
     for (const Item& item : items) {
       spare[next[bucket_of(item)]++] = item;
@@ -222,12 +224,15 @@ std::vector<uint32_t> RowOrder::sort(const Batch& rows, const ExecutionContext& 
   const size_t count = rows.row_count;
   MemoryReservation memory(context.memory);
   memory.resize(count * (2 * sizeof(DigitSort::Item) + sizeof(uint32_t)));
-  std::vector<DigitSort::Item> both(2 * count);
-  const std::span items = std::span(both).first(count);
+  // Not cleared, which would touch all its pages before the first check for a cancel.
+  const auto room = std::make_unique_for_overwrite<DigitSort::Item[]>(2 * count);
+  const std::span both(room.get(), 2 * count);
+  const std::span items = both.first(count);
   for (uint32_t row = 0; row < count; ++row) {
-    items[row].row = row;
+    items[row] = {0, row};
   }
-  DigitSort(*this, rows, context).sort(items, std::span(both).last(count), {});
+  context.check_interruption();
+  DigitSort(*this, rows, context).sort(items, both.last(count), {});
 
   std::vector<uint32_t> positions(count);
   std::ranges::transform(items, positions.begin(), &DigitSort::Item::row);

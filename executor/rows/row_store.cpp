@@ -8,6 +8,15 @@
 namespace winnow {
 namespace {
 
+/// Between two checks for a cancel.
+constexpr size_t kRowsPerCopy = size_t{1} << 16;
+
+void check_if_many(size_t row_count, const ExecutionContext& context) {
+  if (row_count > kRowsPerCopy) {
+    context.check_interruption();
+  }
+}
+
 /// A builder doubles as it grows, so a value may cost two slots.
 size_t bytes_to_store(const Vector& column, Rows rows) {
   return with_physical(column.type(), [&]<typename T>() {
@@ -32,7 +41,10 @@ void require_numberable(size_t row_count) {
 class Collector final : public Sink {
  public:
   Collector(std::span<const Type> types, const ExecutionContext& context)
-      : types_(types), memory_(context.memory), lanes_(context.pool.parallelism()) {}
+      : types_(types),
+        context_(context),
+        memory_(context.memory),
+        lanes_(context.pool.parallelism()) {}
 
   void consume(const Batch& batch, const Origin& origin) override {
     Lane& lane = lanes_[origin.lane];
@@ -80,10 +92,11 @@ class Collector final : public Sink {
     for (auto& [number, piece] : by_number) {
       pieces.push_back(std::move(piece));
     }
-    return concatenate(pieces, types_);
+    return concatenate(pieces, types_, context_);
   }
 
   std::span<const Type> types_;
+  const ExecutionContext& context_;
   MemoryAccount& memory_;
   std::vector<Lane> lanes_;
 };
@@ -122,7 +135,8 @@ CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types
   return collector.finish();
 }
 
-Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types) {
+Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types,
+                  const ExecutionContext& context) {
   Batch all;
   for (const Batch& piece : pieces) {
     all.row_count += piece.row_count;
@@ -132,11 +146,31 @@ Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types) {
     Vector& column = all.columns.emplace_back(Vector::flat(types[position], all.row_count));
     size_t first = 0;
     for (const Batch& piece : pieces) {
-      column.copy_to(first, piece.columns[position]);
+      const Vector& values = piece.columns[position];
+      for (size_t done = 0; done < piece.row_count; done += kRowsPerCopy) {
+        check_if_many(all.row_count, context);
+        column.copy_to(first + done,
+                       piece.row_count <= kRowsPerCopy
+                           ? values
+                           : values.slice(done, std::min(kRowsPerCopy, piece.row_count - done)));
+      }
       first += piece.row_count;
     }
   }
   return all;
+}
+
+Vector take_many(const Vector& values, Rows rows, const ExecutionContext& context) {
+  if (rows.size() <= kRowsPerCopy || values.form() != Vector::Form::kFlat) {
+    return values.take(rows);
+  }
+  Vector taken = Vector::flat(values.type(), rows.size());
+  for (size_t done = 0; done < rows.size(); done += kRowsPerCopy) {
+    context.check_interruption();
+    taken.copy_to(done,
+                  values.take(rows.subspan(done, std::min(kRowsPerCopy, rows.size() - done))));
+  }
+  return taken;
 }
 
 }  // namespace winnow

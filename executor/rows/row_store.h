@@ -41,7 +41,11 @@ CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types
                            const ExecutionContext& context);
 
 /// The rows of the pieces one after another. Their bytes are shared.
-Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types);
+Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types,
+                  const ExecutionContext& context);
+
+/// Vector::take, for so many rows that a cancel must be heeded on the way.
+Vector take_many(const Vector& values, Rows rows, const ExecutionContext& context);
 
 /// Calls `visit(batch, position of its first row)` for each batch's worth of `rows`.
 template <typename Visitor>

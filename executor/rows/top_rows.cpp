@@ -102,7 +102,7 @@ class TopCollector final : public Sink {
   CollectedRows finish() {
     std::vector<Batch> pieces(lanes_.size());
     std::ranges::transform(lanes_, pieces.begin(), &Leaders::rows);
-    CollectedRows top{keep_top(concatenate(pieces, types_), wanted_, context_),
+    CollectedRows top{keep_top(concatenate(pieces, types_, context_), wanted_, context_),
                       MemoryReservation(context_.memory)};
     top.batch.columns.pop_back();
     lanes_.clear();

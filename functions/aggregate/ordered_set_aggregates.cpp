@@ -46,15 +46,24 @@ class Sample {
 
   /// The value that `rank` others come before. The first few take linear time each, and after that
   /// the values are sorted.
-  const T& at(size_t rank, bool descending) {
+  const T& at(size_t rank, const AggregateSetup& setup) {
     constexpr size_t kMaxSelections = 8;
+    constexpr size_t kComparisonsBetweenChecks = size_t{1} << 16;
+    size_t comparisons = 0;
+    const auto before = [&](const T& left, const T& right) {
+      if (++comparisons % kComparisonsBetweenChecks == 0) {
+        setup.context.check_interruption();
+      }
+      return Before()(left, right);
+    };
+
     const auto wanted =
-        values_.begin() + static_cast<ptrdiff_t>(descending ? size() - 1 - rank : rank);
+        values_.begin() + static_cast<ptrdiff_t>(setup.descending ? size() - 1 - rank : rank);
     if (sorted_count_ != size()) {
       if (++selection_count_ <= kMaxSelections) {
-        std::nth_element(values_.begin(), wanted, values_.end(), Before());
+        std::nth_element(values_.begin(), wanted, values_.end(), before);
       } else {
-        std::sort(values_.begin(), values_.end(), Before());
+        std::sort(values_.begin(), values_.end(), before);
         sorted_count_ = size();
       }
     }
@@ -84,9 +93,9 @@ class Sample {
 template <typename T>
 Value value_at(const AggregateSetup& setup, Sample<T>& sample, size_t rank) {
   if constexpr (std::is_same_v<T, Value>) {
-    return sample.at(rank, setup.descending);
+    return sample.at(rank, setup);
   } else {
-    return Value::of(setup.arguments.back(), sample.at(rank, setup.descending));
+    return Value::of(setup.arguments.back(), sample.at(rank, setup));
   }
 }
 
@@ -146,10 +155,9 @@ Value mode(const AggregateSetup& setup, Sample<T>& sample) {
   size_t best_start = 0;
   size_t best_count = 0;
   for (size_t start = 0, end = 0; start < sample.size(); start = end) {
-    const T value = sample.at(start, setup.descending);
+    const T value = sample.at(start, setup);
     for (++end; end < sample.size(); ++end) {
-      if (const T& next = sample.at(end, setup.descending);
-          before(value, next) || before(next, value)) {
+      if (const T& next = sample.at(end, setup); before(value, next) || before(next, value)) {
         break;
       }
     }

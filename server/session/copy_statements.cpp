@@ -92,7 +92,7 @@ void StatementRunner::prepare_copy_from(const ast::Copy& copy, BindContext& cont
     require_writable();
     loader_ = std::make_unique<copy::Loader>(*copy_layout_, target, functions_,
                                              session_.settings().values().batch_rows,
-                                             session_.engine_.make_writer(target.table, memory_));
+                                             make_writer(target.table));
     return Batch();
   };
 }

@@ -62,7 +62,8 @@ void Engine::let_merges_catch_up(const TableSchema& table) const {
 }
 
 std::unique_ptr<TableWriter> Engine::make_writer(const std::shared_ptr<const TableSchema>& schema,
-                                                 MemoryAccount& memory) {
+                                                 MemoryAccount& memory,
+                                                 std::function<void()> check_interruption) {
   if (const size_t backlog = merge_backlog(schema->id); backlog > settings()->merge.max_backlog) {
     if (observer_) {
       observer_->write_refused(schema->name);
@@ -74,7 +75,7 @@ std::unique_ptr<TableWriter> Engine::make_writer(const std::shared_ptr<const Tab
         .with_hint("Nothing was written. Try again shortly, and send rows in larger batches.")
         .exceeding("merge.max_backlog");
   }
-  return open_writer(schema, memory);
+  return open_writer(schema, memory, std::move(check_interruption));
 }
 
 change::AddPartitions Engine::write(const LooseRows& rows) {
@@ -86,13 +87,15 @@ change::AddPartitions Engine::write(const LooseRows& rows) {
 }
 
 std::unique_ptr<TableWriter> Engine::open_writer(const std::shared_ptr<const TableSchema>& schema,
-                                                 MemoryAccount& memory) {
+                                                 MemoryAccount& memory,
+                                                 std::function<void()> check_interruption) {
   const auto on_written = [observer = observer_, schema](std::span<const FilterReport> filters) {
     if (observer) {
       observer->partition_written(schema->name, filters);
     }
   };
-  return std::make_unique<TableWriter>(*database_, schema, *settings(), pool_, memory, on_written);
+  return std::make_unique<TableWriter>(*database_, schema, *settings(), pool_, memory, on_written,
+                                       std::move(check_interruption));
 }
 
 }  // namespace winnow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -36,8 +37,9 @@ class Engine {
 
   /// A writer under the settings in force, which tells the observer of its partitions. Throws 53000
   /// while the table's merges are too far behind.
-  std::unique_ptr<TableWriter> make_writer(const std::shared_ptr<const TableSchema>& schema,
-                                           MemoryAccount& memory);
+  std::unique_ptr<TableWriter> make_writer(
+      const std::shared_ptr<const TableSchema>& schema, MemoryAccount& memory,
+      std::function<void()> check_interruption = [] {});
   /// For rows that a writer has taken and given back.
   change::AddPartitions write(const LooseRows& rows);
   /// The same, and commits them, with those of others if there are any.
@@ -60,8 +62,9 @@ class Engine {
   Observer* observer() const { return observer_; }
 
  private:
-  std::unique_ptr<TableWriter> open_writer(const std::shared_ptr<const TableSchema>& schema,
-                                           MemoryAccount& memory);
+  std::unique_ptr<TableWriter> open_writer(
+      const std::shared_ptr<const TableSchema>& schema, MemoryAccount& memory,
+      std::function<void()> check_interruption = [] {});
   void let_merges_catch_up(const TableSchema& table) const;
 
   mutable std::mutex settings_mutex_;

@@ -75,9 +75,8 @@ class StatementRunner::RowChangeRun {
   }
 
   std::vector<Change> find_changes() {
-    Engine& engine = runner_.session_.engine_;
     RowChanger changer(
-        table_, adds_rows_ ? engine.make_writer(table_->schema, runner_.memory_) : nullptr,
+        table_, adds_rows_ ? runner_.make_writer(table_->schema) : nullptr,
         change_.is_merge() ? RowChanger::Repeats::kRefuse : RowChanger::Repeats::kSkip);
     while (const std::optional<Batch> batch = runner_.next_rows()) {
       changer.append(*batch);
@@ -134,9 +133,14 @@ Transaction& StatementRunner::transaction_in_turn(TableId table) {
   return transaction_for_writing();
 }
 
+std::unique_ptr<TableWriter> StatementRunner::make_writer(
+    const std::shared_ptr<const TableSchema>& table) {
+  return session_.engine_.make_writer(table, memory_, [this] { watch_.check(); });
+}
+
 std::unique_ptr<TableWriter> StatementRunner::write_rows(
     const std::shared_ptr<const TableSchema>& table) {
-  std::unique_ptr<TableWriter> writer = session_.engine_.make_writer(table, memory_);
+  std::unique_ptr<TableWriter> writer = make_writer(table);
   while (const std::optional<Batch> batch = next_rows()) {
     writer->append(*batch);
   }

@@ -63,6 +63,7 @@ class StatementRunner final : public Portal {
   std::function<uint64_t()> plan_row_change(const ast::RowChange& change, BindContext& context);
   /// Keeps others from deleting the table's rows, and then takes a new view, if the mode allows.
   Transaction& transaction_in_turn(TableId table);
+  std::unique_ptr<TableWriter> make_writer(const std::shared_ptr<const TableSchema>& table);
   /// Runs the plan into a writer of the table.
   std::unique_ptr<TableWriter> write_rows(const std::shared_ptr<const TableSchema>& table);
   /// Makes the writer's rows a part of the transaction, and counts them for the command's tag.
