@@ -8,6 +8,8 @@ namespace {
 // Wider and longer waves leave threads idle less often, and buffer more.
 constexpr size_t kMorselsPerThread = 8;
 constexpr size_t kBufferedBatches = 8;
+/// Past this, a wave goes on only with the morsel that the reader needs next.
+constexpr size_t kBufferedBytes = size_t{8} << 20;
 
 }  // namespace
 
@@ -35,9 +37,10 @@ std::optional<Batch> OrderedStream::next() {
 std::optional<Batch> OrderedStream::next_of_leg() {
   while (!slots_.empty() || next_morsel_ < work_->morsel_count) {
     if (!slots_.empty() && !slots_.front().ready.empty()) {
-      Batch batch = std::move(slots_.front().ready.front());
+      auto [batch, bytes] = std::move(slots_.front().ready.front());
       slots_.front().ready.pop_front();
-      return batch;
+      ready_bytes_ -= bytes;
+      return std::move(batch);
     }
     if (!slots_.empty() && slots_.front().finished) {
       slots_.pop_front();
@@ -62,13 +65,17 @@ void OrderedStream::run_wave() {
   }
 }
 
-void OrderedStream::fill(Slot& slot) const {
-  if (!slot.run && !slot.finished) {
-    slot.run.emplace(pipeline_.legs[leg_], slot.morsel, context_);
-  }
-  while (!slot.finished && slot.ready.size() < buffered_batches_) {
+void OrderedStream::fill(Slot& slot) {
+  const bool is_next = &slot == &slots_.front();
+  while (!slot.finished && slot.ready.size() < buffered_batches_ &&
+         (ready_bytes_ < kBufferedBytes || (is_next && slot.ready.empty()))) {
+    if (!slot.run) {
+      slot.run.emplace(pipeline_.legs[leg_], slot.morsel, context_);
+    }
     if (std::optional<Batch> batch = slot.run->next()) {
-      slot.ready.push_back(*std::move(batch));
+      const size_t bytes = batch->flat_bytes();
+      ready_bytes_ += bytes;
+      slot.ready.emplace_back(*std::move(batch), bytes);
     } else {
       slot.finished = true;
       slot.run.reset();

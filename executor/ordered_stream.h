@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "executor/pipeline.h"
 
@@ -26,13 +28,13 @@ class OrderedStream {
   struct Slot {
     size_t morsel = 0;
     std::optional<MorselRun> run;
-    std::deque<Batch> ready;
+    std::deque<std::pair<Batch, size_t>> ready;  ///< Each with its bytes.
     bool finished = false;
   };
 
   std::optional<Batch> next_of_leg();
   void run_wave();
-  void fill(Slot& slot) const;
+  void fill(Slot& slot);
 
   Pipeline pipeline_;
   const ExecutionContext& context_;
@@ -41,6 +43,7 @@ class OrderedStream {
   size_t buffered_batches_;
   size_t wave_width_;
   size_t next_morsel_ = 0;
+  std::atomic<size_t> ready_bytes_ = 0;
   std::deque<Slot> slots_;  ///< The morsels that have begun and are not yet drained, in order.
 };
 

@@ -8,12 +8,23 @@
 #include <pthread.h>
 #include <sched.h>
 
+// mimalloc's, in the programs that are linked with it.
+extern "C" [[gnu::weak]] void mi_collect(bool force) noexcept;
+
 namespace winnow {
 namespace {
 
 constexpr std::chrono::seconds kIdleLifetime{2};
 /// For each core.
 constexpr size_t kLastingThreads = 2;
+
+/// The allocator hands pages back to the system only in the course of other calls, and an idle
+/// server makes none.
+void release_free_memory() {
+  if (mi_collect != nullptr) {
+    mi_collect(/*force=*/true);
+  }
+}
 
 /// Unlike hardware_concurrency, it heeds a container's or taskset's choice of cores.
 size_t usable_cores() {
@@ -151,6 +162,9 @@ void WorkerPool::work(Worker& worker) {
       if (workers_.size() > kLastingThreads * parallelism_) {
         return retire(worker, lock);
       }
+      lock.unlock();
+      release_free_memory();
+      lock.lock();
     }
     if (stopping_) {
       return;

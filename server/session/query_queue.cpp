@@ -1,12 +1,22 @@
 #include "server/session/query_queue.h"
 
-#include <utility>
+#include <algorithm>
+#include <thread>
 
 namespace winnow {
 namespace {
 
 /// How soon a statement in the queue notices a cancel or its time-out.
 constexpr std::chrono::milliseconds kBetweenLooks{50};
+/// More time than this between two batches was mostly spent waiting for a core or the disk. If that
+/// counted, a crowd of look-ups would make each other long.
+constexpr std::chrono::milliseconds kLongestStep{3};
+
+/// A statement that runs for less is taken for a look-up.
+constexpr std::chrono::milliseconds kLookUpTime{5};
+/// For this long after one, the threads of longer statements offer their cores this often.
+constexpr std::chrono::milliseconds kCourtesyTime{100};
+constexpr std::chrono::microseconds kBetweenOffers{300};
 
 }  // namespace
 
@@ -56,23 +66,55 @@ void QueryQueue::hand_out_places(const LimitSettings& limits) {
   }
 }
 
+// A thread that wakes on a busy core may wait a whole tick of the scheduler, which is tens of
+// look-ups. Yielding at all times would starve scans beside any program that does not.
+void QueryQueue::give_way(Clock::time_point now) const {
+  thread_local Clock::time_point last_offer;
+  if (now - last_offer >= kBetweenOffers &&
+      now - last_look_up_.load(std::memory_order_relaxed) < kCourtesyTime) {
+    std::this_thread::yield();
+    last_offer = Clock::now();
+  }
+}
+
 QueryQueue::Ticket::Run::Run(Ticket& ticket) : ticket_(ticket) {
-  ticket.needs_place_from_.store(start_ + ticket.limits_.queue_queries_after - ticket.time_run_,
-                                 std::memory_order_relaxed);
+  ticket.last_look_.store(Clock::now(), std::memory_order_relaxed);
+  ticket.is_running_.store(true, std::memory_order_relaxed);
 }
 
 QueryQueue::Ticket::Run::~Run() {
-  ticket_.needs_place_from_.store(Clock::time_point::max(), std::memory_order_relaxed);
-  ticket_.time_run_ += Clock::now() - start_;
-  if (std::exchange(ticket_.has_place_, false)) {
+  ticket_.is_running_.store(false, std::memory_order_relaxed);
+  if (ticket_.has_place_.exchange(false)) {
     ticket_.queue_.leave(ticket_.limits_);
   }
 }
 
-void QueryQueue::Ticket::keep_place() {
-  if (Clock::now() < needs_place_from_.load(std::memory_order_relaxed)) {
+QueryQueue::Ticket::~Ticket() {
+  if (time_run() < kLookUpTime) {
+    queue_.last_look_up_.store(Clock::now(), std::memory_order_relaxed);
+  }
+}
+
+void QueryQueue::Ticket::keep_pace() {
+  if (!is_running_.load(std::memory_order_relaxed)) {
     return;
   }
+  const Clock::time_point now = Clock::now();
+  const bool has_place = has_place_.load(std::memory_order_relaxed);
+  if (!has_place) {
+    const Clock::duration step = now - last_look_.exchange(now, std::memory_order_relaxed);
+    ticks_run_.fetch_add(std::clamp<Clock::duration>(step, {}, kLongestStep).count(),
+                         std::memory_order_relaxed);
+  }
+  if (time_run() >= kLookUpTime) {
+    queue_.give_way(now);
+  }
+  if (!has_place && time_run() >= limits_.queue_queries_after) {
+    take_place();
+  }
+}
+
+void QueryQueue::Ticket::take_place() {
   const std::lock_guard lock(mutex_);
   if (has_place_) {
     return;
@@ -86,8 +128,8 @@ void QueryQueue::Ticket::keep_place() {
     throw;
   }
   is_queued_.store(false, std::memory_order_relaxed);
-  has_place_ = has_had_place_ = true;
-  needs_place_from_.store(Clock::time_point::max(), std::memory_order_relaxed);
+  has_had_place_ = true;
+  has_place_ = true;
 }
 
 }  // namespace winnow

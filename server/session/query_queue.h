@@ -28,6 +28,8 @@ class QueryQueue {
   Load load() const;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Waiter {
     std::condition_variable wake;
     bool has_place = false;
@@ -38,6 +40,10 @@ class QueryQueue {
   void leave(const LimitSettings& limits);
   /// The caller holds mutex_.
   void hand_out_places(const LimitSettings& limits);
+
+  void give_way(Clock::time_point now) const;
+
+  std::atomic<Clock::time_point> last_look_up_;
 
   mutable std::mutex mutex_;  ///< Guards the rest, and the waiters.
   size_t running_ = 0;
@@ -50,6 +56,7 @@ class QueryQueue::Ticket {
   /// All three outlive it.
   Ticket(QueryQueue& queue, const LimitSettings& limits, const StatementWatch& watch)
       : queue_(queue), limits_(limits), watch_(watch) {}
+  ~Ticket();
 
   /// Lasts for as long as the statement's plan is being run.
   class Run {
@@ -61,30 +68,32 @@ class QueryQueue::Ticket {
 
    private:
     Ticket& ticket_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   };
 
-  /// For any thread of the statement, between batches. Waits if the statement needs a place, and
-  /// throws 53400 if it can neither have one nor wait.
-  void keep_place();
+  /// For any thread of the statement, between batches. Lets look-ups have the core. Waits if the
+  /// statement needs a place, and throws 53400 if it can neither have one nor wait.
+  void keep_pace();
 
   /// For any thread at all.
   bool is_queued() const { return is_queued_.load(std::memory_order_relaxed); }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  Clock::duration time_run() const {
+    return Clock::duration(ticks_run_.load(std::memory_order_relaxed));
+  }
+  void take_place();
 
   QueryQueue& queue_;
   const LimitSettings& limits_;
   const StatementWatch& watch_;
 
-  Clock::duration time_run_{0};
-  /// The end of time unless a Run is under way, and has no place.
-  std::atomic<Clock::time_point> needs_place_from_ = Clock::time_point::max();
+  std::atomic<bool> is_running_ = false;
+  std::atomic<bool> has_place_ = false;
+  std::atomic<Clock::time_point> last_look_;
+  std::atomic<Clock::rep> ticks_run_ = 0;
   std::atomic<bool> is_queued_ = false;
 
   std::mutex mutex_;  ///< Held by the thread that waits, so that the statement's others stop too.
-  bool has_place_ = false;
   bool has_had_place_ = false;
 };
 

@@ -75,7 +75,7 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
           .check_interruption =
               [this] {
                 watch_.check();
-                ticket_.keep_place();
+                ticket_.keep_pace();
               },
           .find_setting = [this](std::string_view name) { return control_.find_setting(name); },
           .runtime_filter = server_settings_->runtime_filter,
