@@ -106,10 +106,14 @@ void Database::load() {
   const CatalogState state = catalog_->load(catalog_->last_commit_number());
   DeletionVectors vectors = read_vectors(*files_, state);
   vector_files_.add(state.vectors);
+  std::map<TableId, const TableSchema*> schemas;
+  for (const TableSchema& schema : state.tables) {
+    schemas[schema.id] = &schema;
+  }
   std::map<TableId, std::vector<ListedPartition>> partitions;
   // Newest first, since those should have the memory for filters and dictionaries if it runs out.
   for (const auto& [table, place, record] : std::views::reverse(state.partitions)) {
-    const auto partition = std::make_shared<Partition>(store_, record);
+    const auto partition = std::make_shared<Partition>(store_, record, schemas[table]);
     preload_dictionaries(*partition);
     partitions[table].push_back({partition, vectors[record.id], record.id, place});
   }

@@ -46,6 +46,7 @@ class Search {
         raw_forms_(raw_forms_of(value)),
         files_(open_local_file_store(data_dir, Settings().storage.max_open_files)),
         store_(*files_, settings_for_checking()) {
+    store_.checks_values = true;
     const auto catalog = open_sqlite_catalog(data_dir, CatalogAccess::kRead);
     state_ = catalog->load(catalog->last_commit_number());
     vectors_ = read_vectors(*files_, state_);

@@ -238,6 +238,7 @@ VerificationReport verify_data_folder(const std::string& data_dir) {
 VerificationReport verify_database(Catalog& catalog, FileStore& files) {
   catalog.verify();
   PartitionStore store(files, settings_for_checking());
+  store.checks_values = true;
   CatalogState state = catalog.load(catalog.last_commit_number());
   Faults faults = find_faults(state, nullptr, store);
   // A server may have removed files meanwhile, which is no fault if it has retired them.
