@@ -4,6 +4,8 @@
 
 #include "core/time/timestamp.h"
 #include "core/types/inet.h"
+#include "core/types/object_id.h"
+#include "server/catalog/gathering.h"
 #include "server/session/session.h"
 
 namespace winnow {
@@ -82,30 +84,40 @@ void list_backends(const SystemState& state, RowWriter& rows) {
   for (const SessionReport& session : state.engine.activity().list(state.user)) {
     const StatementReport* active = find_active_statement(session);
     const State doing = active ? active->state : State::kAwaitingClient;
-    rows.add("winnow", session.id, session.client.login.user_name, session.application_name,
-             stored_address(session.client), session.started_at, session.transaction_started_at,
-             active ? std::optional(active->started_at) : std::nullopt,
+    const std::string& user_name = session.client.login.user_name;
+    constexpr std::nullopt_t kNone = std::nullopt;
+    rows.add(fixed::kDatabase.oid, fixed::kDatabase.name, session.id, kNone, role_oid(user_name),
+             user_name, session.application_name, stored_address(session.client), kNone, kNone,
+             session.started_at, session.transaction_started_at,
+             active ? std::optional(active->started_at) : kNone, kNone,
              unless_empty(doing == State::kRunning  ? ""
                           : doing == State::kQueued ? "Lock"
                                                     : "Client"),
              unless_empty(doing == State::kRunning  ? ""
                           : doing == State::kQueued ? "QueryQueue"
                                                     : "ClientRead"),
-             active ? "active" : idle_state_of(session.status), active ? active->outline : "",
-             "client backend");
+             active ? "active" : idle_state_of(session.status), kNone, kNone, kNone,
+             active ? active->outline : "", "client backend");
   }
 }
 
 void list_cursors(const SystemState& state, RowWriter& rows) {
   for (const auto& [name, cursor] : state.session.cursors().all()) {
-    rows.add(name, cursor.outline(), cursor.syntax().is_held, cursor.syntax().is_binary, false);
+    rows.add(name, cursor.outline(), cursor.syntax().is_held, cursor.syntax().is_binary, false,
+             std::nullopt);
   }
 }
 
 void list_named_statements(const SystemState& state, RowWriter& rows) {
   for (const auto& [name, named] : state.session.named_statements().all()) {
     if (!name.empty()) {
-      rows.add(name, named->sql ? std::optional(*named->sql) : std::nullopt, named->sql == nullptr);
+      std::vector<Value> types;
+      for (const Type type : named->description.parameter_types) {
+        types.push_back(Value::of<std::string_view>(
+            kRegType, ObjectReference{type.oid(), type.name()}.encode()));
+      }
+      rows.add(name, named->sql ? std::optional(*named->sql) : std::nullopt, std::nullopt,
+               Value::array(kRegType, types), named->sql == nullptr, 0, std::nullopt);
     }
   }
 }
@@ -161,17 +173,26 @@ std::vector<View> own_activity_views() {
 const std::vector<View>& activity_views() {
   static const std::vector<View> all = {
       {"pg_stat_activity",
-       {{"datname", kText},
+       {{"datid", kOid},
+        {"datname", kPgName},
         {"pid", kInteger},
-        {"usename", kText},
+        {"leader_pid", kInteger},
+        {"usesysid", kOid},
+        {"usename", kPgName},
         {"application_name", kText},
         {"client_addr", kInet},
+        {"client_hostname", kText},
+        {"client_port", kInteger},
         {"backend_start", kTimestampTz},
         {"xact_start", kTimestampTz},
         {"query_start", kTimestampTz},
+        {"state_change", kTimestampTz},
         {"wait_event_type", kText},
         {"wait_event", kText},
         {"state", kText},
+        {"backend_xid", kXid},
+        {"backend_xmin", kXid},
+        {"query_id", kBigInt},
         {"query", kText},
         {"backend_type", kText}},
        list_backends},
@@ -180,10 +201,17 @@ const std::vector<View>& activity_views() {
         {"statement", kText},
         {"is_holdable", kBoolean},
         {"is_binary", kBoolean},
-        {"is_scrollable", kBoolean}},
+        {"is_scrollable", kBoolean},
+        {"creation_time", kTimestampTz}},
        list_cursors},
       {"pg_prepared_statements",
-       {{"name", kText}, {"statement", kText}, {"from_sql", kBoolean}},
+       {{"name", kText},
+        {"statement", kText},
+        {"prepare_time", kTimestampTz},
+        {"parameter_types", kRegType.array()},
+        {"from_sql", kBoolean},
+        {"generic_plans", kBigInt},
+        {"custom_plans", kBigInt}},
        list_named_statements},
   };
   return all;

@@ -94,15 +94,11 @@ CatalogRelation describe_table(const Table& table, const Snapshot& snapshot) {
   return relation;
 }
 
-Oid role_oid(const User& user) {
-  return user.name == fixed::kOwner.name ? fixed::kOwner.oid : hashed_oid(user.name);
-}
-
 CatalogRelation::Grant rights_on(const CatalogRelation& relation, const User& user) {
   if (relation.schema.oid == fixed::kSystem.oid) {
-    return {role_oid(user), may_read_system_view(user, relation.name)};
+    return {role_oid(user.name), may_read_system_view(user, relation.name)};
   }
-  return {role_oid(user), permits(user, Right::kRead, relation.name),
+  return {role_oid(user.name), permits(user, Right::kRead, relation.name),
           permits(user, Right::kInsert, relation.name),
           permits(user, Right::kAdminister, relation.name)};
 }
@@ -112,7 +108,7 @@ CatalogRelation::Grant rights_on(const CatalogRelation& relation, const User& us
 CatalogObjects gather_catalog(const SystemState& state) {
   CatalogObjects catalog;
   catalog.commit_number = state.snapshot->commit_number;
-  catalog.current_role = role_oid(state.user);
+  catalog.current_role = role_oid(state.user.name);
   catalog.read_type = read_type_name;
 
   std::vector<User> users = state.users;
@@ -121,7 +117,7 @@ CatalogObjects gather_catalog(const SystemState& state) {
     users.insert(users.begin(), {std::string(fixed::kOwner.name)});
   }
   for (const User& user : users) {
-    catalog.roles.push_back({.oid = role_oid(user),
+    catalog.roles.push_back({.oid = role_oid(user.name),
                              .name = user.name,
                              .is_superuser = is_superuser(user),
                              .can_log_in = owner_is_user || user.name != fixed::kOwner.name,
@@ -157,6 +153,10 @@ CatalogObjects gather_catalog(const SystemState& state) {
 
 Oid table_oid(TableId table) {
   return static_cast<Oid>(kFirstTableOid + table);
+}
+
+Oid role_oid(std::string_view user_name) {
+  return user_name == fixed::kOwner.name ? fixed::kOwner.oid : hashed_oid(user_name);
 }
 
 Oid hashed_oid(std::string_view name) {

@@ -45,6 +45,8 @@ class RowWriter {
       cell ? put(builder, *cell) : builder.append_null();
     } else if constexpr (std::is_same_v<T, std::nullopt_t>) {
       builder.append_null();
+    } else if constexpr (std::is_same_v<T, Value>) {
+      builder.append_value(cell);
     } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
       builder.append(cell);
     } else if constexpr (std::is_integral_v<T>) {

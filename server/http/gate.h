@@ -20,6 +20,7 @@ class Gate {
 
   /// The connection keeps its seat until it closes. Throws 53300 if there is none.
   void seat(const Client& client);
+  bool is_seated() const { return seat_.has_value(); }
 
  private:
   Login log_in(std::string_view authorization, const Settings& settings) const;

@@ -34,8 +34,9 @@ Conversation::Next HttpConversation::advance(std::string_view& input, std::strin
 }
 
 TimeLimit HttpConversation::patience() const {
-  // Between requests it waits as long as within a body, so that a pool's connections stay open.
-  const bool awaits_head = parser_ ? !exchange_ : !has_answered_;
+  // Between the requests of a client that has logged in, it waits as long as within a body, so that
+  // a pool's connections stay open.
+  const bool awaits_head = parser_ ? !exchange_ : !gate_.is_seated();
   return awaits_head ? TimeLimit{limits_.login_timeout, "login_timeout"}
                      : TimeLimit{limits_.receive_timeout, "receive_timeout"};
 }

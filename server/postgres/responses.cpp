@@ -30,6 +30,10 @@ void write_error_response(std::string_view severity, const Error& error,
   if (!error.hint().empty()) {
     message.byte('H').string(error.hint());
   }
+  if (error.message() == kStalePlanMessage) {
+    // pgJDBC and asyncpg know it by the function that raises it in PostgreSQL.
+    message.byte('R').string("RevalidateCachedQuery");
+  }
   if (position) {
     message.byte('P').string(std::to_string(*position));
   }

@@ -60,3 +60,25 @@ def test_a_golden_folder_gives_what_was_put_in_it(start_server, version):
     described = json.loads(run_winnow("inspect", server.data_dir / path).stdout)
     assert (described["format_version"], described["row_count"]) == (version, 24)
     assert (described["columns"][1]["keys"][0]["filter"] is None) == (version == 3)
+
+
+def open_copy(start_server, name):
+    server = start_server({"merge.purge_deleted_after": "36500d"})
+    server.stop()
+    shutil.rmtree(server.data_dir)
+    shutil.copytree(GOLDEN / name, server.data_dir)
+    assert run_winnow("check", server.data_dir).returncode == 0
+    return server.restart()
+
+
+def test_a_catalog_of_format_1_gains_the_audit(start_server):
+    server = open_copy(start_server, "v4")
+    server.sql("TRUNCATE logs")
+    assert server.restart().sql("SELECT command, row_count FROM system.audit") == [("TRUNCATE", 24)]
+
+
+def test_a_catalog_of_format_2_keeps_its_audit(start_server):
+    server = open_copy(start_server, "catalog2")
+    entries = "SELECT user_name, table_name, command, row_count, erased_at > at FROM system.audit"
+    assert server.sql(entries) == [("ada", "t", "DELETE", 2, True), ("ada", "t", "DELETE", 1, None)]
+    assert server.sql("TABLE t") == [(4,), (5,)]

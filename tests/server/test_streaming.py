@@ -54,6 +54,19 @@ def test_a_reader_that_never_reads_does_not_outlast_the_drain(server):
     assert "outlasted drain_timeout" in server.log
 
 
+def test_an_export_leaves_the_block_cache_alone(start_server):
+    server = start_server({"threads": 2})
+    server.sql("CREATE TABLE big (n bigint NOT INDEXED)")
+    server.sql("INSERT INTO big SELECT xxhash64(n) FROM generate_series(1, 800000) n")
+    assert server.post_query("TABLE big", format="csv").body.count(b"\n") == 800_001
+
+    # What is cached is still answered once the file is empty.
+    for file in server.data_dir.glob("partitions/*/data.hdx"):
+        file.write_bytes(b"")
+    assert len(server.query("SELECT * FROM big LIMIT 5000")["rows"]) == 5000
+    assert server.post_query("SELECT sum(n % 7) FROM big").error["code"] == "XX001"
+
+
 def test_a_long_answer_over_http_is_chunked_and_whole(server):
     response = server.post_query(WIDE_QUERY)
     assert response.headers["Transfer-Encoding"] == "chunked"

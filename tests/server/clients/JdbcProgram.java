@@ -28,6 +28,7 @@ public final class JdbcProgram {
       describeDatabase(connection.getMetaData());
       describeResult(connection);
       repeatQuery(connection);
+      outliveNewColumn(connection);
       writeAndFetch(connection);
     }
   }
@@ -84,6 +85,18 @@ public final class JdbcProgram {
         statement.setString(4, "");
         printRows("repeated", statement.executeQuery());
       }
+    }
+  }
+
+  private static void outliveNewColumn(Connection connection) throws SQLException {
+    try (Statement other = connection.createStatement();
+        PreparedStatement all = connection.prepareStatement("SELECT * FROM growing")) {
+      other.execute("CREATE TABLE growing AS SELECT 1 AS a");
+      for (int execution = 0; execution < EXECUTIONS; execution++) {
+        all.executeQuery().close();
+      }
+      other.execute("ALTER TABLE growing ADD b int DEFAULT 2");
+      printRows("grown", all.executeQuery());
     }
   }
 

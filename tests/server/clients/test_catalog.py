@@ -141,7 +141,6 @@ def test_every_table_has_all_the_columns_of_postgres(connections):
                          AND attname = column_name
         JOIN pg_type ON pg_type.oid = atttypid
         WHERE table_schema IN ('pg_catalog', 'information_schema')
-          AND table_name NOT IN ('pg_stat_activity', 'pg_cursors', 'pg_prepared_statements')
         ORDER BY 1, 4"""
     winnow, postgres = rows_of(connections, query)
     tables = {row[0] for row in winnow}

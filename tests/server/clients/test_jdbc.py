@@ -37,6 +37,7 @@ def test_metadata_queries_and_batches_are_as_on_postgres(printed):
     )
     assert winnow == postgres
     assert [len(winnow[topic]) for topic in ("tables", "repeated", "fetched")] == [4, 16, 11]
+    assert winnow["grown"] == ["[1, 2]"]
 
 
 def test_lists_one_database_and_fewer_types(printed):

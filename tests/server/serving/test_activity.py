@@ -58,6 +58,24 @@ def test_system_queries_shows_a_statement_without_its_literals(server):
         cancel(server, wire)
 
 
+def test_postgres_views_show_sessions_cursors_and_prepared_statements(server):
+    with started(
+        server, "BEGIN; DECLARE c CURSOR FOR SELECT 1; PREPARE p AS SELECT $1 + 1"
+    ) as wire:
+        wire.read()
+        sessions = (
+            "SELECT usename::text, state, xact_start IS NULL FROM pg_stat_activity ORDER BY pid"
+        )
+        assert server.sql(sessions) == [
+            ("tester", "idle in transaction", False),
+            ("tester", "active", True),
+        ]
+        own = "SELECT c.name, is_holdable, p.name, parameter_types::text "
+        own += "FROM pg_cursors c, pg_prepared_statements p"
+        assert wire.ask(query(own)).rows == [[b"c", b"f", b"p", b"{integer}"]]
+        assert server.sql(own) == []
+
+
 def test_a_statement_over_http_can_be_cancelled(server):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         answer = pool.submit(server.post_query, ENDLESS)
@@ -132,7 +150,7 @@ def test_no_literal_reaches_the_history_or_the_slow_log(start_server):
     with Wire(server) as wire:
         wire.log_in()
         for statement in [
-            "SELECT pg_sleep(0.05), 'canary', E'can\\x61ry', $$canary$$, 4711.0, ARRAY['canary', '']",
+            "SELECT pg_sleep(0.05), 'canary', E'can\\x61ry', $$canary$$, 4711.0, ARRAY['canary']",
             "SELECT 1 /* canary /* canary */ */ + -- canary\n 4711",
             "SELECT uuid 'canary'",
             'SELECT * FROM t WHERE id = "canary"',

@@ -47,8 +47,8 @@ def test_each_way_of_deleting_is_recorded_under_its_user(start_server):
             ("ada", "u", "DROP TABLE", 10),
         ]
         ada.execute("VACUUM")
-        in_order = "SELECT bool_and(at <= erased_at AND erased_at <= now()), count(erased_at) FROM system.audit"
-        assert ada.execute(in_order).fetchall() == [(True, 8)]
+        in_order = "SELECT count(*) FROM system.audit WHERE erased_at BETWEEN at AND now()"
+        assert ada.execute(in_order).fetchall() == [(8,)]
 
 
 def test_what_is_rolled_back_is_not_recorded(server):

@@ -103,7 +103,7 @@ SCRIPTS = [
     SHOW transaction_isolation
     DISCARD ALL
     SHOW transaction_read_only""",
-    """SELECT set_config('statement_timeout', '90s', false), set_config('TimeZone', 'Asia/Tokyo', true)
+    """SELECT set_config('statement_timeout', '90s', false), set_config('TimeZone', 'Japan', true)
     SELECT current_setting('statement_timeout'), current_setting('TimeZone')
     SELECT set_config('statement_timeout', NULL, false)
     SELECT set_config('nonsense', '1', false)
