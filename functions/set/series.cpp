@@ -31,8 +31,15 @@ NextRow integer_series(int64_t first, int64_t last, Omissible<int64_t> given_ste
 
 NextRow numeric_series(Decimal first, Decimal last, Omissible<Decimal> given_step) {
   const Decimal step = given_step.value_or(Decimal{1, 0});
-  return series(first, last, three_way(step, Decimal{}),
-                [step](const Decimal& value) { return value + step; });
+  return series(first, last, three_way(step, Decimal{}), [step](const Decimal& value) {
+    const Decimal next = value + step;
+    // The sum is rounded, so the series would stand still for ever.
+    if (is_equal(next, value)) {
+      throw Error(sqlstate::kNumericValueOutOfRange,
+                  "step size is too small for the digits of a numeric");
+    }
+    return next;
+  });
 }
 
 template <bool HasZone>
