@@ -6,3 +6,7 @@ SELECT 1e500 * 1e500 = 1e1000, 1e1000 / 1e962 = 1e38; --> t|t
 SELECT 1e1000 * 1e37 > 0; --> t
 SELECT 1e1000 * 1e38; --> ERROR 22003
 SELECT 1e1000 + 1; --> ERROR 22003
+
+-- case: a series that could never advance
+SELECT count(*) FROM generate_series(1, 2, 1e-1000); --> ERROR 22003
+SELECT count(*) FROM generate_series(0, 2e-1000, 1e-1000); --> 3

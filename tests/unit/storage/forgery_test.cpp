@@ -5,10 +5,12 @@
 #include <gmock/gmock.h>
 
 #include "core/text_form.h"
+#include "storage/checking/verification.h"
 #include "storage/encoding/block_codec.h"
 #include "storage/encoding/packed_integers.h"
 #include "storage/encoding/value_check.h"
 #include "storage/format/manifest.h"
+#include "storage/format/pieces.h"
 #include "tests/support/test_database.h"
 
 namespace winnow {
@@ -82,6 +84,30 @@ TEST_F(ForgedManifest, MustAgreeWithItself) {
 TEST_F(ForgedManifest, MustHaveBoundsThatAreValues) {
   expect_fault("out of order", [](Manifest& m) { std::swap(m.columns[1].min, m.columns[1].max); });
   expect_fault("its type", [](Manifest& m) { m.columns[2].min = Value::of(kInet, "\4"sv); });
+}
+
+TEST_F(ForgedManifest, MustHaveTheTypesOfItsTable) {
+  expect_fault("table's type", [](Manifest& m) { m.columns[2].type = kBytea; });
+}
+
+TEST(ForgedBlock, FailsTheCheckIfAValueIsMalformed) {
+  TestDatabase database;
+  database.run("CREATE TABLE t AS SELECT '[null]'::jsonb AS doc");
+  const std::filesystem::path folder = std::filesystem::path(database.settings.data_dir) /
+                                       database.run("SELECT path FROM system.partitions").answer();
+  database.stop();
+
+  // The array now counts 255 elements.
+  const FileHeader header = Manifest::decode_whole(read_file(folder / kManifestFile.name)).header;
+  PieceRun block;
+  block.bytes() = content_of(read_file(folder / kDataFile.name).substr(FileHeader::kBytes));
+  block.bytes().at(block.bytes().find("\x12\x14\1") + 2) = '\xFF';
+  block.end_piece();
+  block.place(header.partition, FileHeader::kBytes);
+  write_file(folder / kDataFile.name, header.encode(kDataFile) + block.bytes());
+
+  EXPECT_THAT(verify_data_folder(database.settings.data_dir).faults,
+              testing::ElementsAre(HasSubstr("data.hdx\" is damaged: it ends too soon")));
 }
 
 TEST(ForgedBlock, CannotAskForMoreMemoryThanItsFrameCouldFill) {
