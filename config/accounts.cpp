@@ -118,12 +118,7 @@ std::vector<Account> parse_accounts(std::string_view yaml) {
 }
 
 std::string summarize_accounts(std::span<const Account> accounts) {
-  std::string summary;
-  for (const Account& account : accounts) {
-    summary += fmt::format("{}{} ({})", summary.empty() ? "" : ", ", account.user.name,
-                           name_of(account.user.role));
-  }
-  return summary.empty() ? "none" : summary;
+  return accounts.empty() ? "none" : fmt::format("{} configured", accounts.size());
 }
 
 }  // namespace winnow

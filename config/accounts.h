@@ -14,7 +14,7 @@ namespace winnow {
 /// quotes nothing but a user's name, since a slip may have put a secret anywhere else.
 std::vector<Account> parse_accounts(std::string_view yaml);
 
-/// The names and roles, or "none".
+/// How many there are, or "none".
 std::string summarize_accounts(std::span<const Account> accounts);
 
 }  // namespace winnow

@@ -11,7 +11,8 @@ StatementWatch::StatementWatch(const Interruption& interruption, std::chrono::mi
       earlier_cancellations_(interruption.cancellations_.load(std::memory_order_relaxed)),
       timeout_(timeout) {}
 
-void StatementWatch::restart() {
+void StatementWatch::restart(std::chrono::milliseconds timeout) {
+  timeout_ = timeout;
   earlier_cancellations_ = interruption_->cancellations_.load(std::memory_order_relaxed);
   restart_ = Clock::now();
 }

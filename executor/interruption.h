@@ -41,7 +41,7 @@ class StatementWatch {
 
   /// For a client that comes back for more rows: the time-out starts again, and a cancel that came
   /// meanwhile was not meant for this. Not while another thread may ask.
-  void restart();
+  void restart(std::chrono::milliseconds timeout);
 
   /// Throws if the statement must end.
   void check() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <system_error>
 #include <utility>
 
 #include <pthread.h>
@@ -129,9 +130,18 @@ void WorkerPool::submit(std::function<void()> task) {
   assign(std::move(task), lock);
 }
 
+void WorkerPool::submit_or_defer(const std::function<void()>& task) {
+  std::unique_lock lock(mutex_);
+  try {
+    assign(task, lock);
+  } catch (const std::system_error&) {
+    deferred_.push_back(task);
+  }
+}
+
 bool WorkerPool::offer(std::function<void()> task) {
   std::unique_lock lock(mutex_);
-  if (busy_count() >= parallelism_) {
+  if (busy_count() >= parallelism_ + resting_) {
     return false;
   }
   assign(std::move(task), lock);
@@ -175,6 +185,11 @@ void WorkerPool::work(Worker& worker) {
     task = nullptr;
 
     lock.lock();
+    if (!deferred_.empty()) {
+      worker.task = std::move(deferred_.front());
+      deferred_.pop_front();
+      continue;
+    }
     idle_.push_back(&worker);
     if (busy_count() == 0) {
       all_idle_.notify_all();

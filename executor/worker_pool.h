@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <list>
 #include <memory>
@@ -28,6 +30,9 @@ class WorkerPool {
 
   /// `task` must not throw.
   void submit(std::function<void()> task);
+  /// For a task that no other waits for. Where the system allows no more threads, submit throws,
+  /// and this keeps the task until one is free.
+  void submit_or_defer(const std::function<void()>& task);
 
   /// Calls `body(index, lane)` for each index below `count`, in ascending order of starting, on the
   /// calling thread and on idle ones. Calls that overlap have different lanes, all below
@@ -35,6 +40,18 @@ class WorkerPool {
   /// Work that `is_small` stays on the calling thread, since waking another would take longer.
   void parallel_for(size_t count, const std::function<void(size_t index, size_t lane)>& body,
                     bool is_small = false);
+
+  /// For as long as it lives, its task is asleep, and its processor is free to help others.
+  class Rest {
+   public:
+    explicit Rest(WorkerPool& pool) : pool_(pool) { ++pool_.resting_; }
+    Rest(const Rest&) = delete;
+    Rest& operator=(const Rest&) = delete;
+    ~Rest() { --pool_.resting_; }
+
+   private:
+    WorkerPool& pool_;
+  };
 
  private:
   class Loop;
@@ -56,12 +73,14 @@ class WorkerPool {
   size_t busy_count() const { return workers_.size() - idle_.size(); }
 
   const size_t parallelism_;
+  std::atomic<size_t> resting_ = 0;
   std::mutex mutex_;
   std::condition_variable all_idle_;
   // All guarded by mutex_, as are the workers' tasks.
   std::list<Worker> workers_;
   std::vector<Worker*> idle_;  ///< The last to finish is the next to start: its caches are warm.
-  std::thread last_retired_;   ///< Joined by the next to retire.
+  std::deque<std::function<void()>> deferred_;
+  std::thread last_retired_;  ///< Joined by the next to retire.
   bool stopping_ = false;
 };
 

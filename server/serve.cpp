@@ -69,6 +69,10 @@ Configuration adopt(LoadedSettings loaded) {
   if (settings.tls.cert_file.empty() != settings.tls.key_file.empty()) {
     throw Error(sqlstate::kConfigFileError, "TLS needs both tls.cert_file and tls.key_file");
   }
+  if (settings.tls.cert_file.empty() && settings.tls.plain_clients == "none") {
+    throw Error(sqlstate::kConfigFileError,
+                "tls.plain_clients is none, and there is no tls.cert_file");
+  }
   auto tls = settings.tls.cert_file.empty() ? nullptr : TlsContext::for_server(settings.tls);
   if (!tls && !is_local) {
     loaded.warnings.emplace_back(
@@ -119,7 +123,12 @@ class Reception {
 
 void reload(Engine& engine, Reception& reception, const SettingSources& sources) {
   try {
-    const Configuration configuration = adopt(reload_settings(sources, *engine.settings()));
+    LoadedSettings loaded = reload_settings(sources, *engine.settings());
+    // A file that was caught half written must not open the server to everyone.
+    if (loaded.settings.users.empty() && !engine.settings()->users.empty()) {
+      throw Error(sqlstate::kConfigFileError, "only a restart removes the last of the users");
+    }
+    const Configuration configuration = adopt(std::move(loaded));
     reception.replace_certificate(configuration.tls);
     engine.replace_settings(configuration.settings);
     spdlog::info("reloaded the settings");

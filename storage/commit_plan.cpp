@@ -53,6 +53,20 @@ void record_partitions(const Table& earlier, const Table& later, CommitPlan& pla
   }
 }
 
+/// A partition that the commit both adds and deletes never enters the catalog, but a cursor that
+/// outlives the transaction may keep it on the disk.
+void record_short_lived(const change::AddPartitions& change, const std::set<PartitionId>& listed,
+                        CommitPlan& plan) {
+  for (const auto& partition : change.partitions) {
+    if (!listed.contains(partition->id())) {
+      plan.retired.push_back(partition);
+      plan.removals.push_back({partition->id(), change.table,
+                               change.written_as ? change.written_as->name : "", plan.record.number,
+                               current_time()});
+    }
+  }
+}
+
 }  // namespace
 
 CommitPlan CommitPlan::make(const Snapshot& last, std::vector<Change> changes) {
@@ -77,6 +91,16 @@ CommitPlan CommitPlan::make(const Snapshot& last, std::vector<Change> changes) {
     const auto after = plan.next->find(target);
     record_partitions(before ? *before : none, after ? *after : none, plan);
   }
+  std::set<PartitionId> listed;
+  for (const TablePartition& added : plan.record.added_partitions) {
+    listed.insert(added.record.id);
+  }
+  for (const Change& change : changes) {
+    if (const auto* add = std::get_if<change::AddPartitions>(&change)) {
+      record_short_lived(*add, listed, plan);
+    }
+  }
+
   const auto changes_a_schema = [](const Change& change) {
     return std::holds_alternative<change::CreateTable>(change) ||
            std::holds_alternative<change::AlterTable>(change) ||

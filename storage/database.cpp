@@ -57,9 +57,9 @@ void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partiti
 std::vector<AuditEntry> complete_entries(std::vector<AuditEntry> audit, const Snapshot& before) {
   for (AuditEntry& entry : audit) {
     entry.at = current_time();
-    if (!entry.row_count) {
-      const std::shared_ptr<const Table> table = before.find(entry.table);
-      entry.row_count = table ? table->live_count() : 0;
+    if (const auto table = entry.committed_rows_seen ? before.find(entry.table) : nullptr) {
+      entry.row_count += table->live_count();
+      entry.row_count -= std::min(entry.row_count, *entry.committed_rows_seen);
     }
   }
   return audit;

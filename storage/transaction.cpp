@@ -117,7 +117,10 @@ void Transaction::add_to_list(Change change) {
   changes_.push_back(std::move(change));
 }
 
-void Transaction::add_to_audit(AuditEntry entry) {
+void Transaction::add_to_audit(AuditEntry entry, Extent extent) {
+  if (const auto table = extent == Extent::kWholeTable ? base_->find(entry.table) : nullptr) {
+    entry.committed_rows_seen = table->live_count();
+  }
   audit_.push_back(std::move(entry));
   audit_marks_.push_back(changes_.size());
 }

@@ -30,8 +30,10 @@ class Transaction {
   /// Both throw, and change nothing, where a change does not fit the view.
   void apply(Change change);
   void apply(std::vector<Change> changes);
+  /// Whether a change also takes the rows that others commit before it.
+  enum class Extent : uint8_t { kRowsSeen, kWholeTable };
   /// For the change that was applied last. It is committed, or undone, with that.
-  void add_to_audit(AuditEntry entry);
+  void add_to_audit(AuditEntry entry, Extent extent);
   /// Applies the change that makes the table, and returns its schema.
   std::shared_ptr<const TableSchema> create_table(const TableDefinition& definition);
 

@@ -86,7 +86,13 @@ class ColumnPruner {
     }
   }
 
-  void drop_unneeded(plan::Project& project) const { drop_from(project.columns); }
+  /// A volatile call is made even if nobody reads its result, since it may act.
+  void drop_unneeded(plan::Project& project) const {
+    std::erase_if(project.columns, [this](const plan::Computed& each) {
+      return !needed_.contains(each.variable.id) && !each.expression->is_volatile;
+    });
+  }
+
   void drop_unneeded(plan::Aggregate& aggregate) const { drop_from(aggregate.calls); }
   void drop_unneeded(plan::Window& window) const { drop_from(window.calls); }
   template <typename Other>

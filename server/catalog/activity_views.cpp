@@ -70,12 +70,12 @@ std::string_view idle_state_of(TransactionStatus status) {
                                                  : "idle in transaction (aborted)";
 }
 
-/// Null if the session is idle. In a block, a statement that awaits its client is a cursor at rest.
+/// Null if the session is idle. In a block, a statement that awaits its client is a portal at rest.
 const StatementReport* find_active_statement(const SessionReport& session) {
   const auto found =
       std::ranges::find_if(session.statements, [&](const StatementReport& statement) {
         return statement.state != State::kAwaitingClient ||
-               session.status == TransactionStatus::kIdle;
+               (session.status == TransactionStatus::kIdle && !statement.is_cursor);
       });
   return found == session.statements.end() ? nullptr : &*found;
 }

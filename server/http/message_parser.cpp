@@ -47,7 +47,10 @@ class MessageParser::BeastReader final : public Reader, beast::http::basic_parse
   }
 
   bool step(std::string_view& input) override {
-    if (input.empty()) {
+    // Beast asserts, wrongly, that an empty chunked body does not arrive in parts.
+    constexpr std::string_view kEmptyChunkedBody = "0\r\n\r\n";
+    const bool awaits_first_chunk = has_head && this->chunked() && !has_chunk_;
+    if (input.size() < (awaits_first_chunk ? kEmptyChunkedBody.size() : 1)) {
       return false;
     }
     error_code error;
@@ -112,8 +115,12 @@ class MessageParser::BeastReader final : public Reader, beast::http::basic_parse
   void on_body_init_impl(const boost::optional<uint64_t>& /*length*/,
                          error_code& /*error*/) override {}
   void on_chunk_header_impl(uint64_t /*size*/, Text /*extensions*/,
-                            error_code& /*error*/) override {}
+                            error_code& /*error*/) override {
+    has_chunk_ = true;
+  }
   void on_finish_impl(error_code& /*error*/) override {}
+
+  bool has_chunk_ = false;
 };
 
 MessageParser::MessageParser(Kind kind) {

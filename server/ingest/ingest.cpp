@@ -79,8 +79,11 @@ class Ingest::Attempt {
     }
     landings_.push_back(landing);
     if (ingest_.options_.replace && table.find_target(*database_.snapshot())) {
-      audit_.push_back(
-          {ingest_.options_.user.name, "REPLACE", report.schema->id, report.schema->name});
+      audit_.push_back({.user_name = ingest_.options_.user.name,
+                        .command = "REPLACE",
+                        .table = report.schema->id,
+                        .table_name = report.schema->name,
+                        .committed_rows_seen = 0});
     }
     if (std::optional<std::string> key = ingest_.identity_.key_digest(*report.schema)) {
       const std::chrono::microseconds window =

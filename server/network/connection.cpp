@@ -95,7 +95,7 @@ void Connection::wake(std::unique_lock<std::mutex> lock) {
 }
 
 void Connection::submit() {
-  pool_.submit([this] { run(); });
+  pool_.submit_or_defer([this] { run(); });
 }
 
 void Connection::run() {

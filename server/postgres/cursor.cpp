@@ -1,7 +1,5 @@
 #include "server/postgres/cursor.h"
 
-#include <utility>
-
 #include "server/network/conversation.h"
 #include "server/postgres/message.h"
 
@@ -17,9 +15,7 @@ void Cursor::start_run(uint64_t row_limit) {
   }
   row_limit_ = portal_->columns() ? row_limit : 0;
   rows_in_run_ = 0;
-  if (std::exchange(has_run_, true)) {
-    portal_->resume();
-  }
+  portal_->resume();
 }
 
 Cursor::Stop Cursor::run(const TimeZone& zone, std::string& out) {

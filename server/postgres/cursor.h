@@ -22,6 +22,7 @@ class Cursor {
       : portal_(std::move(portal)), formats_(std::move(formats)) {}
 
   void describe(std::string& out) const;
+  bool returns_rows() const { return portal_->columns().has_value(); }
 
   /// Begins a run of at most `row_limit` rows, or of all that are left for 0. Throws for a command
   /// that has run already.
@@ -45,7 +46,6 @@ class Cursor {
   size_t next_row_ = 0;
   uint64_t row_limit_ = 0;
   uint64_t rows_in_run_ = 0;
-  bool has_run_ = false;
   bool has_ended_ = false;
 };
 

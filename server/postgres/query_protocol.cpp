@@ -161,6 +161,9 @@ void QueryProtocol::query(MessageReader& reader, std::string& out) {
     write_signal(Signal::kEmptyQuery, out);
     announce_ready(out);
   } else {
+    if (statements.size() > 1) {
+      session_.begin_script();
+    }
     script_ = Script{std::move(statements)};
   }
 }
@@ -187,7 +190,8 @@ void QueryProtocol::bind(MessageReader& reader, std::string& out) {
     throw Error(sqlstate::kDuplicateCursor, "portal {} already exists", quote_for_message(name));
   }
   current_sql_ = statement->sql;
-  portals_.emplace(name, OpenPortal{current_sql_, bind_statement(*statement, session_, reader)});
+  portals_.emplace(name, OpenPortal{current_sql_, bind_statement(*statement, session_, reader),
+                                    session_.next_serial()});
   write_signal(Signal::kBindComplete, out);
 }
 
@@ -195,7 +199,8 @@ void QueryProtocol::describe(MessageReader& reader, std::string& out) {
   const Target target = read_target(reader);
   if (target.is_statement) {
     describe_statement(*statements_.find(target.name), out);
-  } else if (const SqlCursor* declared = session_.cursors().find(target.name)) {
+  } else if (const SqlCursor* declared = session_.cursors().find(target.name);
+             declared && !portals_.contains(target.name)) {
     write_row_description(declared->columns(), {}, out);
   } else if (const OpenPortal& portal = find_portal(target.name); portal.cursor) {
     portal.cursor->describe(out);
@@ -208,11 +213,16 @@ void QueryProtocol::execute(MessageReader& reader, std::string& out) {
   const std::string_view name = reader.string();
   const auto row_limit = reader.integer<int32_t>();
   reader.finish();
-  if (session_.cursors().find(name)) {
+  if (!portals_.contains(name) && session_.cursors().find(name)) {
     throw not_supported("an Execute message for a cursor").with_hint("Use FETCH.");
   }
   if (OpenPortal& portal = find_portal(name); portal.cursor) {
     current_sql_ = portal.sql;
+    // It may have rows in hand, for which it would not ask its statement.
+    if (portal.cursor->returns_rows() &&
+        session_.transaction_status() == TransactionStatus::kFailed) {
+      throw failed_transaction();
+    }
     start(*portal.cursor, std::max(row_limit, 0));
   } else {
     write_signal(Signal::kEmptyQuery, out);
@@ -244,7 +254,6 @@ void QueryProtocol::start_next_of_script(std::string& out) {
 void QueryProtocol::start(Cursor& cursor, uint64_t row_limit) {
   cursor.start_run(row_limit);
   running_ = &cursor;
-  started_in_block_ = session_.transaction_status() != TransactionStatus::kIdle;
 }
 
 void QueryProtocol::run(std::string& out) {
@@ -261,9 +270,7 @@ void QueryProtocol::run(std::string& out) {
   }
 
   const std::string tag = cursor.tag();
-  if (started_in_block_ && session_.transaction_status() == TransactionStatus::kIdle) {
-    portals_.clear();
-  }
+  close_outdated_portals();
   if (script_) {
     portals_.erase("");
   }
@@ -284,14 +291,23 @@ void QueryProtocol::commit_unless_in_block() {
     portals_.clear();
   }
   session_.sync();
+  close_outdated_portals();
+}
+
+void QueryProtocol::close_outdated_portals() {
+  if (const std::optional<uint64_t> after = session_.take_closed_serials()) {
+    std::erase_if(portals_, [&](const auto& entry) { return entry.second.serial > *after; });
+  }
 }
 
 void QueryProtocol::report(const Error& error, std::string& out) {
-  running_ = nullptr;
+  std::erase_if(portals_, [failed = std::exchange(running_, nullptr)](const auto& entry) {
+    return entry.first.empty() || (entry.second.cursor && &*entry.second.cursor == failed);
+  });
   awaits_copy_data_ = false;
   script_.reset();
-  portals_.clear();
   session_.fail();
+  close_outdated_portals();
   if (ends_connection(error)) {
     throw Error(error);
   }

@@ -21,6 +21,7 @@ class QueryProtocol {
   explicit QueryProtocol(Session& session)
       : session_(session), statements_(session.named_statements()) {
     session.allow_copy();
+    close_outdated_portals();
   }
   QueryProtocol(const QueryProtocol&) = delete;
   QueryProtocol& operator=(const QueryProtocol&) = delete;
@@ -47,6 +48,7 @@ class QueryProtocol {
   struct OpenPortal {
     SqlText sql;
     std::optional<Cursor> cursor;  ///< Absent for an empty query.
+    uint64_t serial = UINT64_MAX;
   };
 
   /// The statements of a Query message.
@@ -69,6 +71,8 @@ class QueryProtocol {
   void run(std::string& out);
   /// Outside a transaction block, closes the portals and commits.
   void commit_unless_in_block();
+  /// Those whose transaction has ended, or gone back to before them.
+  void close_outdated_portals();
   void report(const Error& error, std::string& out);
   void write_notices(std::string& out);
 
@@ -82,8 +86,7 @@ class QueryProtocol {
   std::optional<Script> script_;
   Cursor* running_ = nullptr;      ///< In portals_.
   bool awaits_copy_data_ = false;  ///< For running_, which goes on after CopyDone.
-  bool started_in_block_ = false;
-  SqlText current_sql_;  ///< What the offset of an error would refer to.
+  SqlText current_sql_;            ///< What the offset of an error would refer to.
 
   /// The last message was one that ReadyForQuery answers, whether it fails or not.
   bool owes_ready_ = false;

@@ -91,11 +91,13 @@ void Activity::ListedSession::update(const std::string& application_name, Transa
 }
 
 Activity::ListedStatement::ListedStatement(ListedSession& session, std::string_view outline,
-                                           int64_t started_at, const MemoryAccount& memory,
+                                           int64_t started_at, bool is_cursor,
+                                           const MemoryAccount& memory,
                                            const QueryQueue::Ticket& ticket)
     : session_(session),
       outline_(outline),
       started_at_(started_at),
+      is_cursor_(is_cursor),
       memory_(memory),
       ticket_(ticket) {
   const std::lock_guard lock(session.activity_.mutex_);
@@ -114,7 +116,7 @@ StatementReport Activity::ListedStatement::report() const {
           awaits_client         ? kAwaitingClient
           : ticket_.is_queued() ? kQueued
                                 : kRunning,
-          memory_.used_bytes()};
+          memory_.used_bytes(), is_cursor_};
 }
 
 }  // namespace winnow

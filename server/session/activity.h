@@ -31,6 +31,7 @@ struct StatementReport {
   int64_t started_at = 0;
   State state = State::kRunning;
   size_t memory_bytes = 0;
+  bool is_cursor = false;
 };
 
 struct SessionReport {
@@ -99,7 +100,7 @@ class Activity::ListedSession {
 class Activity::ListedStatement {
  public:
   ListedStatement(ListedSession& session, std::string_view outline, int64_t started_at,
-                  const MemoryAccount& memory, const QueryQueue::Ticket& ticket);
+                  bool is_cursor, const MemoryAccount& memory, const QueryQueue::Ticket& ticket);
   ListedStatement(const ListedStatement&) = delete;
   ListedStatement& operator=(const ListedStatement&) = delete;
   ~ListedStatement();
@@ -112,9 +113,10 @@ class Activity::ListedStatement {
   ListedSession& session_;
   std::string_view outline_;
   int64_t started_at_;
+  bool is_cursor_;
   const MemoryAccount& memory_;
   const QueryQueue::Ticket& ticket_;
-  std::atomic<bool> awaits_client_ = false;
+  std::atomic<bool> awaits_client_ = true;
 };
 
 /// Whether `viewer` may see and end the sessions and statements of the user of that name.

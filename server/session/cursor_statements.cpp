@@ -52,13 +52,13 @@ void StatementRunner::prepare(const ast::DeclareCursor& declare, BindContext& co
   }
 
   set_command("DECLARE CURSOR", [this, &declare, parameters = std::move(parameters)] {
-    if (!declare.is_held && session_.transaction_status() == TransactionStatus::kIdle) {
+    if (!declare.is_held && !session_.is_in_script_ &&
+        session_.transaction_status() == TransactionStatus::kIdle) {
       throw Error(sqlstate::kNoActiveTransaction,
                   "DECLARE CURSOR can only be used in transaction blocks");
     }
     auto query = std::make_unique<StatementRunner>(session_, declare.query, std::span<const Type>(),
-                                                   parameters);
-    query->outline_ = outline_;
+                                                   parameters, statement_.get());
     session_.cursors_.add({statement_, std::move(query), session_.block_.next_serial()});
   });
 }
@@ -69,6 +69,7 @@ void StatementRunner::prepare(const ast::Fetch& fetch, BindContext& /*context*/)
     columns_ = cursor.columns();
     is_binary_ = cursor.syntax().is_binary;
   }
+  fetch_ = &fetch;
   completion_.command = fetch.is_move ? "MOVE" : "FETCH";
   produce_ = [this, &fetch,
               run = FetchRun(fetch, session_.cursors_, completion_.rows.emplace(0))]() mutable {

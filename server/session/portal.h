@@ -38,7 +38,7 @@ class Portal {
   /// statement without columns gives an empty batch, so that its notices can be sent while it
   /// waits.
   virtual std::optional<Batch> fetch() = 0;
-  /// For a client that comes back for more rows, after which statement_timeout counts anew.
+  /// For a client that asks for rows, at first or again. statement_timeout then counts anew.
   virtual void resume() = 0;
 
   /// Whether a simple query sends its rows in binary, as a BINARY cursor asks.

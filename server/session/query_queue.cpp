@@ -115,6 +115,7 @@ void QueryQueue::Ticket::keep_pace() {
 }
 
 void QueryQueue::Ticket::take_place() {
+  const WorkerPool::Rest rest(pool_);
   const std::lock_guard lock(mutex_);
   if (has_place_) {
     return;

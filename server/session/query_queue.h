@@ -8,6 +8,7 @@
 
 #include "config/settings.h"
 #include "executor/interruption.h"
+#include "executor/worker_pool.h"
 
 namespace winnow {
 
@@ -53,9 +54,10 @@ class QueryQueue {
 /// One statement's standing in the queue.
 class QueryQueue::Ticket {
  public:
-  /// All three outlive it.
-  Ticket(QueryQueue& queue, const LimitSettings& limits, const StatementWatch& watch)
-      : queue_(queue), limits_(limits), watch_(watch) {}
+  /// All four outlive it.
+  Ticket(QueryQueue& queue, WorkerPool& pool, const LimitSettings& limits,
+         const StatementWatch& watch)
+      : queue_(queue), pool_(pool), limits_(limits), watch_(watch) {}
   ~Ticket();
 
   /// Lasts for as long as the statement's plan is being run.
@@ -84,6 +86,7 @@ class QueryQueue::Ticket {
   void take_place();
 
   QueryQueue& queue_;
+  WorkerPool& pool_;
   const LimitSettings& limits_;
   const StatementWatch& watch_;
 

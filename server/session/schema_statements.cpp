@@ -102,7 +102,12 @@ void StatementRunner::prepare(const ast::AlterTable& alter, BindContext& /*conte
     transaction.apply(change::AlterTable{after->id, table->schema, after});
     const auto is_gone = [&](const ColumnSchema& column) { return !after->position_of(column.id); };
     if (std::ranges::any_of(table->schema->columns, is_gone)) {
-      add_to_audit(transaction, "DROP COLUMN", *after, table->live_count());
+      add_to_audit(transaction, "DROP COLUMN", *after, table->live_count(),
+                   Transaction::Extent::kWholeTable);
+    }
+    const auto converts = [](const ast::Alteration& each) { return each.conversion.has_value(); };
+    if (bound.rows && std::ranges::any_of(alter.alterations, converts)) {
+      add_to_audit(transaction, "ALTER TYPE", *after, table->live_count());
     }
     if (bound.rows) {
       adopt_plan(*std::move(bound.rows), context);
@@ -131,7 +136,8 @@ void StatementRunner::prepare(const ast::Drop& drop, BindContext& /*context*/) {
         dropped.push_back(table->schema);
         transaction.apply(change::DropTable{table->schema->id});
         if (!drop.is_view) {
-          add_to_audit(transaction, "DROP TABLE", *table->schema, table->live_count());
+          add_to_audit(transaction, "DROP TABLE", *table->schema, table->live_count(),
+                       Transaction::Extent::kWholeTable);
         }
       }
     }

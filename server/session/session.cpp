@@ -19,6 +19,12 @@ struct ParsedText {
   std::vector<ast::Statement> statements = {};
 };
 
+/// A name that was not found is often a value in the wrong quotes, or in none.
+bool may_hide_value(std::string_view outline, const Error& error) {
+  return error.state() == sqlstate::kUndefinedColumn ||
+         (error.state().code.starts_with("42") && outline.find('"') != std::string_view::npos);
+}
+
 size_t estimate_syntax_bytes(std::string_view sql, size_t parser_bytes) {
   constexpr size_t kLeastBytes = 1024;
   constexpr size_t kFactor = 4;
@@ -54,8 +60,17 @@ Session::Session(Engine& engine, Client client)
       client_(std::move(client)),
       listed_(engine.activity(), client_),
       syntax_memory_("max_server_memory", SIZE_MAX, &engine.memory()),
-      block_(engine) {
-  settings().identify(find_user(*engine.settings(), client_.login));
+      block_(engine),
+      last_user_(find_user(*engine.settings(), client_.login)) {
+  settings().identify(last_user_);
+}
+
+void Session::follow(const User& user) {
+  if (user.role != last_user_.role || user.tables != last_user_.tables) {
+    last_user_ = user;
+    settings().identify(user);
+    cursors_.close_all();
+  }
 }
 
 template <typename Step>
@@ -64,10 +79,7 @@ auto Session::reporting_errors(std::string_view outline, Step step) {
     return step();
   } catch (...) {
     const Error error = current_error();
-    // A column that does not exist is often a value in the wrong quotes.
-    const bool may_hold_value =
-        error.state() == sqlstate::kUndefinedColumn && outline.find('"') != std::string_view::npos;
-    note_ended(may_hold_value ? "" : outline, current_time(), {}, &error, *engine_.settings());
+    note_ended(outline, current_time(), {}, &error, *engine_.settings());
     throw Error(error);
   }
 }
@@ -106,6 +118,7 @@ std::unique_ptr<Portal> Session::bind(const PreparedStatement& statement,
 }
 
 void Session::sync() {
+  is_in_script_ = false;
   if (block_.status() == TransactionStatus::kIdle) {
     commit({interruption(), settings().values().statement_timeout});
   }
@@ -116,9 +129,17 @@ void Session::sync() {
 void Session::commit(const StatementWatch& watch) {
   block_.commit(watch);
   cursors_.commit();
+  closed_after_ = 0;
+}
+
+void Session::close_undone_cursors() {
+  const uint64_t serial = block_.last_savepoint_serial();
+  cursors_.roll_back_to(serial);
+  closed_after_ = std::min(serial, closed_after_.value_or(serial));
 }
 
 void Session::fail() {
+  is_in_script_ = false;
   block_.fail();
   close_undone_cursors();
   let_go();
@@ -132,6 +153,14 @@ void Session::change_setting(std::string_view name, std::optional<std::string_vi
                 "parameter {} belongs to the server, and SET cannot change it",
                 quote_for_message(name))
         .with_hint("Give it in the settings file, in the environment, or with --set.");
+  }
+  // These two are SET TRANSACTION by other names, and take what their defaults take.
+  const bool is_access = equals_ignoring_case(name, "transaction_read_only");
+  if (value && (is_access || equals_ignoring_case(name, "transaction_isolation"))) {
+    SessionSettings wanted = settings();
+    wanted.set("default_" + std::string(name), *value);
+    return is_access ? block_.set_modes(wanted.values().default_read_only, std::nullopt)
+                     : block_.set_modes(std::nullopt, wanted.values().default_repeatable_read);
   }
   block_.change_settings(
       is_local, [&](SessionSettings& own) { value ? own.set(name, *value) : own.reset(name); });
@@ -161,6 +190,7 @@ void Session::notify(Notice notice) {
 void Session::note_ended(std::string_view outline, int64_t started_at, const Completion& completion,
                          const Error* error, const Settings& server) {
   const Statistics& statistics = completion.statistics;
+  outline = error && may_hide_value(outline, *error) ? "" : outline;
   engine_.history().add({key().id, client_.login.user_name, settings().values().application_name,
                          std::string(outline), started_at, statistics.elapsed_ms,
                          error ? std::nullopt : completion.rows,

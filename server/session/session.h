@@ -100,6 +100,16 @@ class Session {
     return block_.status() != TransactionStatus::kIdle || !cursors_.all().empty();
   }
 
+  // A portal must not outlive the work that it was bound against. It takes a serial number when it
+  // is made, and must be closed once take_closed_serials gives a lower one.
+  uint64_t next_serial() { return block_.next_serial(); }
+  std::optional<uint64_t> take_closed_serials() {
+    return std::exchange(closed_after_, std::nullopt);
+  }
+
+  /// Until the next sync or fail, the statements are several that came as one text.
+  void begin_script() { is_in_script_ = true; }
+
   /// Makes every statement that would write fail with 25006.
   void forbid_writes() { writes_forbidden_ = true; }
   /// For a protocol that can carry the data of COPY, which otherwise fails with 0A000.
@@ -140,7 +150,9 @@ class Session {
                   const Error* error, const Settings& server);
   void commit(const StatementWatch& watch);
   /// After the block has gone back to a savepoint, or to its start.
-  void close_undone_cursors() { cursors_.roll_back_to(block_.last_savepoint_serial()); }
+  void close_undone_cursors();
+  /// Brings the session into line with a reload that has changed its user.
+  void follow(const User& user);
   void publish_state();
 
   Engine& engine_;
@@ -149,6 +161,10 @@ class Session {
   MemoryAccount syntax_memory_;  ///< Of the statements that have been parsed, and are still held.
   std::optional<Readers::Entry> as_reader_;  ///< Outlasts the snapshot that it stands for.
   TransactionBlock block_;
+  User last_user_;
+  std::optional<uint64_t> closed_after_;
+  uint64_t statements_started_ = 0;
+  bool is_in_script_ = false;
   bool writes_forbidden_ = false;
   bool copy_allowed_ = false;
   std::vector<Notice> notices_;

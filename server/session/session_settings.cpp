@@ -23,9 +23,19 @@ const SessionSetting* find_definition(std::string_view name) {
 
 /// 0 is no limit.
 template <typename Amount>
+bool is_looser(Amount value, Amount ceiling) {
+  return ceiling != Amount(0) && (value == Amount(0) || value > ceiling);
+}
+
+template <typename Amount>
+void tighten(Amount& value, Amount ceiling) {
+  value = is_looser(value, ceiling) ? ceiling : value;
+}
+
+template <typename Amount>
 void require_no_looser(std::string_view name, Amount value, Amount ceiling,
                        std::string (*format)(Amount)) {
-  if (ceiling != Amount(0) && (value == Amount(0) || value > ceiling)) {
+  if (is_looser(value, ceiling)) {
     throw Error(sqlstate::kInsufficientPrivilege,
                 "permission denied to raise {} above the server's {}", name, format(ceiling));
   }
@@ -87,7 +97,9 @@ Error no_such_setting(std::string_view name) {
                quote_for_message(name));
 }
 
-SessionSettings::SessionSettings(const Settings& server) {
+SessionSettings::SessionSettings(const Settings& server)
+    : ceilings_{server.statement_timeout, server.max_query_memory,
+                server.idle_in_transaction_session_timeout} {
   defaults_.statement_timeout = server.statement_timeout;
   defaults_.max_query_memory = server.max_query_memory;
   defaults_.idle_in_transaction_session_timeout = server.idle_in_transaction_session_timeout;
@@ -95,13 +107,18 @@ SessionSettings::SessionSettings(const Settings& server) {
 }
 
 void SessionSettings::identify(const User& user) {
-  defaults_.session_authorization = user.name;
-  defaults_.is_superuser = is_superuser(user);
-  if (user.role != Role::kAdmin) {
-    ceilings_ = {defaults_.statement_timeout, defaults_.max_query_memory,
-                 defaults_.idle_in_transaction_session_timeout};
+  is_held_to_ceilings_ = user.role != Role::kAdmin;
+  for (Values* values : {&defaults_, &values_}) {
+    values->session_authorization = user.name;
+    values->is_superuser = is_superuser(user);
+    if (is_held_to_ceilings_) {
+      tighten(values->statement_timeout, ceilings_.statement_timeout);
+      tighten(values->max_query_memory, ceilings_.max_query_memory);
+      tighten(values->idle_in_transaction_session_timeout,
+              ceilings_.idle_in_transaction_session_timeout);
+    }
   }
-  restore(defaults_);
+  ++version_;
 }
 
 Values SessionSettings::changed(Values values, std::string_view name, std::string_view text) const {
@@ -109,14 +126,14 @@ Values SessionSettings::changed(Values values, std::string_view name, std::strin
     throw not_supported("changing the session's user");
   }
   assign(require_changeable(name), text, values);
-  if (ceilings_) {
-    require_no_looser("statement_timeout", values.statement_timeout, ceilings_->statement_timeout,
+  if (is_held_to_ceilings_) {
+    require_no_looser("statement_timeout", values.statement_timeout, ceilings_.statement_timeout,
                       format_duration);
-    require_no_looser("max_query_memory", values.max_query_memory, ceilings_->max_query_memory,
+    require_no_looser("max_query_memory", values.max_query_memory, ceilings_.max_query_memory,
                       format_bytes);
     require_no_looser("idle_in_transaction_session_timeout",
                       values.idle_in_transaction_session_timeout,
-                      ceilings_->idle_in_transaction_session_timeout, format_duration);
+                      ceilings_.idle_in_transaction_session_timeout, format_duration);
   }
   return values;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,7 +77,8 @@ class SessionSettings {
   /// `values` with that setting changed.
   Values changed(Values values, std::string_view name, std::string_view text) const;
 
-  std::optional<Ceilings> ceilings_;
+  Ceilings ceilings_;
+  bool is_held_to_ceilings_ = false;
   Values defaults_;
   Values values_;
   uint64_t version_ = 0;

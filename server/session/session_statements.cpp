@@ -137,7 +137,7 @@ void StatementRunner::prepare(const ast::Discard& discard, BindContext& /*contex
     if (discard.command != "DISCARD ALL") {
       return;
     }
-    if (session_.transaction_status() != TransactionStatus::kIdle) {
+    if (session_.transaction_status() != TransactionStatus::kIdle || session_.is_in_script_) {
       throw Error(sqlstate::kActiveTransaction,
                   "DISCARD ALL cannot run inside a transaction block");
     }

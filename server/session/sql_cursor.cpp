@@ -21,7 +21,7 @@ SqlCursor::Run SqlCursor::start(const ast::Fetch& fetch) {
   const uint64_t distance = fetch.count - (is_absolute ? position : 0);
   const uint64_t given =
       fetch.kind == ast::Fetch::Kind::kForward ? distance : std::min<uint64_t>(distance, 1);
-  portal_->resume();
+  resume();
   return {distance - given, given};
 }
 

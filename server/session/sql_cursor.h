@@ -33,6 +33,7 @@ class SqlCursor {
 
   /// Throws if the cursor would have to go back.
   Run start(const ast::Fetch& fetch);
+  void resume() { portal_->resume(); }
   /// The next of the run's rows, or nothing at its end.
   std::optional<Batch> next(Run& run);
 

@@ -59,14 +59,16 @@ std::shared_ptr<const Snapshot> snapshot_for(const ast::Statement& statement,
 
 StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
                                  std::span<const Type> declared_types,
-                                 std::optional<std::span<const Value>> values)
+                                 std::optional<std::span<const Value>> values,
+                                 const ast::Statement* cursor)
     : session_(session),
       statement_(std::move(statement)),
-      outline_(statement_->outline),
+      cursor_(cursor),
+      outline_((cursor ? *cursor : *statement_).outline),
       server_settings_(session.engine_.settings()),
       user_(find_user(*server_settings_, session.client_.login)),
       watch_(session.interruption(), session.settings().values().statement_timeout),
-      ticket_(session.engine_.queue(), server_settings_->limits, watch_),
+      ticket_(session.engine_.queue(), session.engine_.pool(), server_settings_->limits, watch_),
       functions_{
           .time_zone = session.settings().time_zone(),
           .transaction_start = session.block_.start_time(),
@@ -85,22 +87,60 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
       execution_context_{session.engine_.pool(), memory_, functions_,
                          session.settings().values().partition_bloom_pruning,
                          session.settings().values().batch_rows} {
+  session.follow(user_);
   require_usable_transaction();
   authorize(*statement_, user_);
+  plan(declared_types, values);
+  if (!values) {
+    return;
+  }
+  if (!columns_ && !copy_layout_) {
+    parameters_.assign(values->begin(), values->end());
+  }
+  listed_.emplace(session.listed_, outline_, functions_.statement_start, cursor != nullptr, memory_,
+                  ticket_);
+}
+
+void StatementRunner::plan(std::span<const Type> declared_types,
+                           std::optional<std::span<const Value>> values) {
+  statements_before_ = session_.statements_started_;
   BindContext context =
-      make_context(snapshot_for(*statement_, session.block_, session.engine_.database()));
+      make_context(snapshot_for(*statement_, session_.block_, session_.engine_.database()));
   context.parameter_values = values;
   context.parameter_types = {declared_types.begin(), declared_types.end()};
   prepare(*statement_, context);
-  session.let_go();
+  session_.let_go();
+  if (execution_) {
+    watch_.check();
+  }
 
   parameter_types_ = std::move(context.parameter_types);
   std::ranges::replace(parameter_types_, kUnknown, kText);
 }
 
 StatementRunner::~StatementRunner() {
-  if (listed_) {
+  if (has_begun_ && produce_) {
     end(nullptr);
+  }
+}
+
+void StatementRunner::resume() {
+  watch_.restart(session_.settings().values().statement_timeout);
+  if (SqlCursor* cursor = fetch_ ? session_.cursors_.find(fetch_->cursor) : nullptr) {
+    cursor->resume();
+  }
+}
+
+void StatementRunner::begin() {
+  session_.block_.begin_statement();
+  session_.publish_state();
+
+  // A query reads the tables as they were when it was bound, and a command as they are when it
+  // runs.
+  if (session_.statements_started_++ != statements_before_ && !columns_ && !copy_layout_) {
+    executed_.reset();
+    functions_.catalog.reset();
+    plan({}, parameters_);
   }
 }
 
@@ -108,19 +148,19 @@ std::optional<Batch> StatementRunner::fetch() {
   if (!produce_) {
     return std::nullopt;
   }
-  if (!listed_) {
-    session_.block_.begin_statement();
-    session_.publish_state();
-    listed_.emplace(session_.listed_, outline_, functions_.statement_start, memory_, ticket_);
-  }
-  listed_->set_awaits_client(false);
+  const double asked_at_ms = watch_.elapsed_ms();
   std::optional<Batch> batch;
   try {
     require_usable_transaction();
+    if (!std::exchange(has_begun_, true)) {
+      begin();
+    }
+    listed_->set_awaits_client(false);
     batch = produce_();
   } catch (...) {
     end_with_current_error();
   }
+  fetching_ms_ += watch_.elapsed_ms() - asked_at_ms;
   if (batch) {
     listed_->set_awaits_client(columns_ || copy_layout_);
     session_.block_.await_client();
@@ -153,7 +193,7 @@ void StatementRunner::end(const Error* error) {
   if (execution_) {
     completion_.statistics.scans = execution_->scan_statistics();
   }
-  completion_.statistics.elapsed_ms = watch_.elapsed_ms();
+  completion_.statistics.elapsed_ms = cursor_ ? fetching_ms_ : watch_.elapsed_ms();
   // A portal may linger, and must not keep memory, or the files of a dropped table.
   produce_ = nullptr;
   loader_.reset();
@@ -328,16 +368,16 @@ std::optional<Batch> StatementRunner::next_rows() {
 }
 
 void StatementRunner::add_to_audit(Transaction& transaction, std::string command,
-                                   const TableSchema& table,
-                                   std::optional<uint64_t> row_count) const {
-  transaction.add_to_audit({user_.name, std::move(command), table.id, table.name, row_count});
+                                   const TableSchema& table, uint64_t row_count,
+                                   Transaction::Extent extent) const {
+  transaction.add_to_audit({user_.name, std::move(command), table.id, table.name, row_count},
+                           extent);
 }
 
 void StatementRunner::require_usable_transaction() const {
   const bool ends_it = is_one_of<ast::Commit, ast::Rollback>(*statement_);
   if (session_.transaction_status() == TransactionStatus::kFailed && !ends_it) {
-    throw Error(sqlstate::kInFailedTransaction,
-                "current transaction is aborted, commands ignored until end of transaction block");
+    throw failed_transaction();
   }
 }
 

@@ -27,17 +27,19 @@ struct MergeContext;
 /// first fetch is what runs it.
 class StatementRunner final : public Portal {
  public:
-  /// Without `values` the statement is only described, and must not be fetched.
+  /// Without `values` the statement is only described, and must not be fetched. `cursor` is the
+  /// DECLARE whose query it is, if any, and outlives it.
   StatementRunner(Session& session, PreparedStatement statement,
                   std::span<const Type> declared_types,
-                  std::optional<std::span<const Value>> values);
+                  std::optional<std::span<const Value>> values,
+                  const ast::Statement* cursor = nullptr);
   ~StatementRunner() override;
 
   const std::vector<Type>& parameter_types() const { return parameter_types_; }
 
   const ResultColumns& columns() const override { return columns_; }
   std::optional<Batch> fetch() override;
-  void resume() override { watch_.restart(); }
+  void resume() override;
   bool is_binary() const override { return is_binary_; }
   const Completion& completion() const override { return completion_; }
   const copy::Layout* copy_layout() const override;
@@ -47,6 +49,8 @@ class StatementRunner final : public Portal {
   using TextRows = std::vector<std::vector<std::string>>;
 
   // statement_runner.cpp
+  void plan(std::span<const Type> declared_types, std::optional<std::span<const Value>> values);
+  void begin();
   void prepare(const ast::Statement& statement, BindContext& context);
   void prepare(const ast::Query& select, BindContext& context);
   void prepare(const ast::Explain& explain, BindContext& context);
@@ -127,9 +131,10 @@ class StatementRunner final : public Portal {
   void start_execution();
   /// Runs the plan on, with a place in the queue once that has taken long.
   std::optional<Batch> next_rows();
-  /// For the change that the transaction has just applied. No count stands for all the rows.
+  /// For the change that the transaction has just applied.
   void add_to_audit(Transaction& transaction, std::string command, const TableSchema& table,
-                    std::optional<uint64_t> row_count) const;
+                    uint64_t row_count,
+                    Transaction::Extent extent = Transaction::Extent::kRowsSeen) const;
 
   void require_usable_transaction() const;
   void require_writable() const;
@@ -141,7 +146,8 @@ class StatementRunner final : public Portal {
   Session& session_;
   PreparedStatement statement_;
   std::shared_ptr<const NamedStatement> executed_;  ///< What EXECUTE names.
-  std::string_view outline_;  ///< Of the statement, or of the one that it is a part of.
+  const ast::Statement* cursor_;
+  std::string_view outline_;
   std::shared_ptr<const Settings> server_settings_;
   User user_;
   UserReadCheck read_check_{user_};
@@ -162,8 +168,14 @@ class StatementRunner final : public Portal {
   std::optional<Execution> execution_;
   std::unique_ptr<copy::Loader> loader_;             ///< While COPY FROM receives its data.
   std::function<std::optional<Batch>()> produce_;    ///< Empty once the statement has ended.
-  std::optional<Activity::ListedStatement> listed_;  ///< From the first fetch to the end.
+  std::optional<Activity::ListedStatement> listed_;  ///< From binding to the end.
+  bool has_begun_ = false;
+  double fetching_ms_ = 0;  ///< Which is all that counts as a cursor's time.
   bool is_binary_ = false;
+  const ast::Fetch* fetch_ = nullptr;  ///< If that is the statement.
+  // So that a command can be planned again.
+  std::vector<Value> parameters_;
+  uint64_t statements_before_ = 0;
 };
 
 }  // namespace winnow

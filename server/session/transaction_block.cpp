@@ -14,8 +14,13 @@ constexpr size_t kBytesPerVector = 256;
 
 }  // namespace
 
+Error failed_transaction() {
+  return Error(sqlstate::kInFailedTransaction,
+               "current transaction is aborted, commands ignored until end of transaction block");
+}
+
 TransactionBlock::TransactionBlock(Engine& engine)
-    : engine_(engine), settings_(*engine.settings()) {}
+    : engine_(engine), settings_(*engine.settings()), savepoint_memory_(engine.memory()) {}
 
 int64_t TransactionBlock::start_time() {
   if (!start_time_) {
@@ -140,7 +145,8 @@ void TransactionBlock::roll_back() {
   transaction_.reset();
   held_.clear();
   held_bytes_ = 0;
-  savepoints_.clear();
+  savepoints_ = std::vector<Savepoint>();
+  savepoint_memory_.resize(0);
   lasting_settings_.reset();
   if (const auto saved = std::exchange(saved_settings_, std::nullopt)) {
     settings_.restore(*saved);
@@ -165,6 +171,8 @@ void TransactionBlock::add_savepoint(std::string name) {
   if (!held_.empty()) {
     transaction();
   }
+  // A vector may hold twice what it needs.
+  savepoint_memory_.resize((savepoints_.size() + 1) * (2 * sizeof(Savepoint) + name.size()));
   savepoints_.push_back({std::move(name), transaction_ ? transaction_->mark() : 0, next_serial(),
                          settings_.values(), lasting_settings_});
 }

@@ -14,6 +14,9 @@
 
 namespace winnow {
 
+/// 25P02.
+Error failed_transaction();
+
 /// Where a session stands between BEGIN and COMMIT, and what a rollback must undo.
 class TransactionBlock {
  public:
@@ -62,8 +65,8 @@ class TransactionBlock {
   /// Undoes what was done after the savepoint, a failure too. The savepoint stays.
   void roll_back_to(const std::string& name);
 
-  // Serial numbers tell which cursors a rollback undoes: those after the savepoint that it leaves
-  // as the last, or after 0.
+  // Serial numbers tell which cursors and portals a rollback undoes: those after the savepoint that
+  // it leaves as the last, or after 0.
   uint64_t next_serial() { return ++last_serial_; }
   uint64_t last_savepoint_serial() const {
     return savepoints_.empty() ? 0 : savepoints_.back().serial;
@@ -94,6 +97,7 @@ class TransactionBlock {
   /// What a commit leaves, once SET LOCAL has made that differ from settings_.
   std::optional<SessionSettings> lasting_settings_;
   std::vector<Savepoint> savepoints_;
+  MemoryReservation savepoint_memory_;
 };
 
 }  // namespace winnow

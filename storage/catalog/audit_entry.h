@@ -16,10 +16,13 @@ struct AuditEntry {
   std::string command;
   TableId table = 0;
   std::string table_name;
-  /// If absent, the commit fills in all that the table has by then.
-  std::optional<uint64_t> row_count = std::nullopt;
+  uint64_t row_count = 0;
   int64_t at = 0;  ///< Set by the commit.
   std::optional<int64_t> erased_at = std::nullopt;
+
+  /// Not stored. For a change to all the rows that the table has at the commit: how many committed
+  /// ones it had when they were counted. The commit adds the difference.
+  std::optional<uint64_t> committed_rows_seen = std::nullopt;
 };
 
 /// For each table that has deleted values on the disk, a time before which none of them was

@@ -27,7 +27,7 @@ std::vector<AuditEntry> load_audit_rows(sqlite::Connection& connection) {
     FROM audit ORDER BY number)");
   while (rows.next()) {
     entries.push_back({rows.text(0), rows.text(1), static_cast<TableId>(rows.integer(2)),
-                       rows.text(3), rows.integer(4), rows.integer(5),
+                       rows.text(3), static_cast<uint64_t>(rows.integer(4)), rows.integer(5),
                        rows.is_null(6) ? std::nullopt : std::optional(rows.integer(6))});
   }
   return entries;

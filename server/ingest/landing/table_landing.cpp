@@ -24,10 +24,10 @@ std::shared_ptr<const TableSchema> schema_of(const TableDesign& design, Engine& 
 }
 
 /// A load is one transaction in UTC, so now() is the same for all its rows.
-LoadTarget target_of(const TableDesign& design, bool keeps_bad_rows) {
-  LoadTarget target{design.after, design.rules, keeps_bad_rows};
+LoadTarget target_of(const TableDesign& design, const IngestOptions& options) {
+  LoadTarget target{design.after, design.rules, options.read.keeps_bad_rows};
   target.functions.transaction_start = target.functions.statement_start = current_time();
-  target.functions.user_name = "winnow";
+  target.functions.user_name = options.user.name;
   target.defaults = bind_defaults(design.after, target.functions);
   return target;
 }
@@ -38,7 +38,7 @@ TableLanding::TableLanding(Engine& engine, const TableDesign& design, const Inge
     : options_(options),
       before_(design.before),
       after_(schema_of(design, engine, options.is_dry_run)),
-      target_(std::make_shared<const LoadTarget>(target_of(design, options.read.keeps_bad_rows))),
+      target_(std::make_shared<const LoadTarget>(target_of(design, options))),
       writer_(options.is_dry_run ? nullptr : engine.make_writer(after_, engine.memory())),
       report_{.schema = after_, .notices = design.notices},
       rejects_(engine),

@@ -158,7 +158,7 @@ def test_no_secret_is_in_the_log_a_view_or_an_error(server):
     said += [server.request("GET", "/metrics", None, bearer("ada")).text, server.log]
 
     everything = "\n".join(said)
-    assert "ada (admin), bob (read)" in everything and 'failed, as user "ada"' in everything
+    assert "2 configured" in everything and 'failed, as user "ada"' in everything
     for secret in ["pass-phrase", "token-of", ADA["password"][-20:], ADA["token"][-20:]]:
         assert secret not in everything
 
@@ -167,11 +167,18 @@ def test_a_reload_reaches_open_connections(server):
     with connect_as(server, "ada") as ada, connect_as(server, "bob") as bob:
         assert who(server, basic("ada", password_of("ada"))) == "ada"
         ada.execute("CREATE TABLE t (n int)")
-        ada.execute("PREPARE wipe AS DELETE FROM t")
+        ada.execute("PREPARE wipe AS DELETE FROM t; SET max_query_memory = '1TB'")
+        ada.execute("DECLARE c CURSOR WITH HOLD FOR TABLE t")
         demoted = {**ADA, "role": "read", "password": password_verifier("new")}
         assert reload(server, users=[demoted])
 
-        for statement in ["EXECUTE wipe", "EXPLAIN ANALYZE EXECUTE wipe"]:
+        assert ada.execute("SHOW max_query_memory").fetchall() == [("4GB",)]
+        assert ada.execute("SELECT name FROM pg_cursors").fetchall() == []
+        for statement in [
+            "EXECUTE wipe",
+            "EXPLAIN ANALYZE EXECUTE wipe",
+            "SET max_query_memory = '1TB'",
+        ]:
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 ada.execute(statement)
         with pytest.raises(psycopg.OperationalError, match="login has lapsed"):
@@ -188,11 +195,18 @@ def test_the_first_users_shut_out_those_who_never_logged_in(start_server, tmp_pa
             early.execute("SELECT 1")
 
 
-def test_a_server_on_the_network_cannot_lose_its_users(start_server, tmp_path):
+def test_a_reload_cannot_remove_the_last_user(start_server, tmp_path):
     server = start_with_file(start_server, tmp_path, listen="0.0.0.0", users=[ADA])
     assert "in the clear" in server.log
-    assert not reload(server, listen=HOST)
-    assert server.post_query("SELECT 1").status == 401
+    for each in [server, start_with_file(start_server, tmp_path, users=[ADA])]:
+        assert not reload(each, listen=HOST)
+        assert each.post_query("SELECT 1").status == 401
+
+
+def test_a_load_is_its_users(server):
+    query_as(server, "ada", "CREATE TABLE t (n int, who text DEFAULT current_user)")
+    server.ingest("t", "n\n1\n", bearer("ada"))
+    assert query_as(server, "ada", "TABLE t").json()["rows"] == [[1, "ada"]]
 
 
 def test_a_foreign_page_cannot_use_a_password_that_the_browser_knows(server):

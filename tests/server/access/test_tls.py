@@ -141,6 +141,7 @@ def test_tls_may_begin_without_a_request_on_the_postgres_port(server, tls):
 def test_a_bad_file_stops_start_up_and_is_named(tmp_path, tls):
     for settings, reason in [
         ({"cert_file": tls["cert_file"]}, "needs both"),
+        ({"plain_clients": "none"}, "no tls.cert_file"),
         ({**tls, "cert_file": "absent.crt"}, 'tls.cert_file "absent.crt": No such file'),
         ({**tls, "key_file": tls["cert_file"]}, "cannot use tls.key_file"),
     ]:

@@ -154,6 +154,8 @@ def test_no_literal_reaches_the_history_or_the_slow_log(start_server):
             "SELECT 1 /* canary /* canary */ */ + -- canary\n 4711",
             "SELECT uuid 'canary'",
             'SELECT * FROM t WHERE id = "canary"',
+            "SELECT * FROM t WHERE id = canary",
+            'PREPARE q AS SELECT * FROM absent WHERE id = "canary"',
             "SELECT canary canary canary",
             "SELECT 'canary",
             "SET TimeZone = 'canary'",
@@ -163,7 +165,7 @@ def test_no_literal_reaches_the_history_or_the_slow_log(start_server):
             wire.ask(query(statement))
 
     history = [text or "" for (text,) in server.sql("SELECT query FROM system.query_history")]
-    assert len(history) == 12 and max(map(len, history)) < 2100
+    assert len(history) == 14 and max(map(len, history)) < 2100
     assert "slow statement" in server.log and "SELECT pg_sleep(?), ?, ?" in server.log
     for text in history + [
         line.split(" ", 1)[1] for line in server.log.splitlines() if "slow" in line

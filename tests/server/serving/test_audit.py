@@ -32,6 +32,7 @@ def test_each_way_of_deleting_is_recorded_under_its_user(start_server):
         )
         ada.execute("EXPLAIN ANALYZE DELETE FROM t WHERE n = 4")
         ada.execute("ALTER TABLE t ALTER n TYPE bigint; ALTER TABLE t RENAME id TO name")
+        ada.execute("ALTER TABLE t ALTER name TYPE text USING md5(name)")
         ada.execute("ALTER TABLE t DROP name")
         assert server.ingest("t", "n\n1\n2\n", bearer("bob"), replace="true").status == 200
         ada.execute("CREATE VIEW v AS TABLE u; DROP VIEW v; TRUNCATE t; DROP TABLE u")
@@ -41,6 +42,7 @@ def test_each_way_of_deleting_is_recorded_under_its_user(start_server):
             ("bob", "t", "UPDATE", 3),
             ("bob", "t", "MERGE", 1),
             ("ada", "t", "DELETE", 1),
+            ("ada", "t", "ALTER TYPE", 8),
             ("ada", "t", "DROP COLUMN", 8),
             ("bob", "t", "REPLACE", 8),
             ("ada", "t", "TRUNCATE", 2),
@@ -48,7 +50,7 @@ def test_each_way_of_deleting_is_recorded_under_its_user(start_server):
         ]
         ada.execute("VACUUM")
         in_order = "SELECT count(*) FROM system.audit WHERE erased_at BETWEEN at AND now()"
-        assert ada.execute(in_order).fetchall() == [(8,)]
+        assert ada.execute(in_order).fetchall() == [(9,)]
 
 
 def test_what_is_rolled_back_is_not_recorded(server):
@@ -88,6 +90,31 @@ def test_erased_at_waits_for_the_rows_to_leave_the_disk(server):
     server.sql("VACUUM t")
     assert erased(server) == [True] * 3
     assert run_winnow("check", server.data_dir, "--find", "row7").returncode == 0
+
+
+@pytest.mark.parametrize("deletion", ["DELETE FROM t", "TRUNCATE t", "DROP TABLE t"])
+def test_rows_that_only_a_held_cursor_ever_had_are_awaited_too(server, deletion):
+    with server.connect() as holder, server.connect(options="-c statement_timeout=1s") as other:
+        holder.execute("BEGIN")
+        fill(holder.execute, "t")
+        holder.execute(f"DECLARE c CURSOR WITH HOLD FOR TABLE t; {deletion}; COMMIT")
+        with pytest.raises(Exception, match="VACUUM is waiting for a statement of session"):
+            other.execute("VACUUM")
+        assert erased(server) == [False]
+        assert server.sql(
+            "SELECT query FROM system.queries WHERE state = 'waiting for client'"
+        ) == [("DECLARE c CURSOR WITH HOLD FOR TABLE t",)]
+    server.sql("VACUUM")
+    assert erased(server) == [True]
+    assert run_winnow("check", server.data_dir, "--find", "row7").returncode == 0
+
+
+def test_a_drop_counts_the_rows_that_arrive_before_its_commit(server):
+    fill(server.sql, "t")
+    with server.connect(autocommit=False) as dropper:
+        dropper.execute("DELETE FROM t WHERE n <= 3; DROP TABLE t")
+        server.sql("INSERT INTO t VALUES (11, ''), (12, '')")
+    assert [count for *_, count in server.sql(ENTRIES)] == [3, 9]
 
 
 def test_a_purge_in_the_background_marks_it_once_its_last_reader_has_gone(start_server):

@@ -110,6 +110,17 @@ SCRIPTS = [
     SHOW search_path
     SET client_min_messages = loud
     SELECT pg_cancel_backend(2147483647)""",
+    f"""DECLARE c CURSOR FOR {TEN}; FETCH 2 c
+    SELECT 1; DISCARD ALL
+    SELECT count(*) FROM (SELECT set_config('application_name', 'unread', false)) s
+    SHOW application_name
+    BEGIN
+    SET transaction_isolation = 'repeatable read'
+    SET transaction_read_only = on
+    SELECT current_setting('transaction_read_only'), current_setting('transaction_isolation')
+    DECLARE c CURSOR FOR SELECT pg_sleep(1e9) IS NULL
+    SET statement_timeout = 50
+    FETCH c""",
 ]
 
 
@@ -124,6 +135,58 @@ def test_scripts_give_what_postgres_gives(server):
                 ), f"{statement}\n{found}\n{expected}"
             own.close()
             oracle.close()
+
+
+def run(wire, statement):
+    return wire.ask(query(statement))
+
+
+def open_portal(wire, name, statement):
+    assert wire.ask(parse(statement), bind(portal=name), SYNC).kinds == "12Z"
+
+
+def test_a_rollback_closes_the_portals_after_its_savepoint_and_no_others(server):
+    with Wire(server) as wire:
+        wire.log_in()
+        run(wire, "CREATE TABLE t (n int); BEGIN")
+        open_portal(wire, "before", TEN)
+        assert wire.ask(execute("before", 2), SYNC).rows == [[b"1"], [b"2"]]
+        for work, statement in [
+            ("INSERT INTO t VALUES (-1)", "UPDATE t SET n = n - 100"),
+            ("INSERT INTO t VALUES (-1)", "TABLE t"),
+            ("ALTER TABLE t ADD more text", "INSERT INTO t VALUES (7, 'a')"),
+        ]:
+            run(wire, "SAVEPOINT s;" + work)
+            open_portal(wire, "after", statement)
+            run(wire, "ROLLBACK TO s")
+            assert wire.ask(execute("after"), SYNC).error["C"] == "34000"
+            assert wire.ask(execute("before", 1), SYNC).error["C"] == "25P02"
+            run(wire, "ROLLBACK TO s")
+        assert wire.ask(execute("before", 2), SYNC).rows == [[b"3"], [b"4"]]
+        run(wire, "COMMIT")
+
+        steps = [
+            parse("INSERT INTO t VALUES (1)"),
+            bind(),
+            execute(),
+            parse("TABLE t"),
+            bind(portal="p"),
+        ]
+        steps += [parse("ROLLBACK"), bind(), execute(), execute("p"), SYNC]
+        assert wire.ask(*steps).error["C"] == "34000"
+    assert server.sql("TABLE t") == []
+
+
+def test_a_command_sees_what_ran_between_its_bind_and_its_execute(server):
+    with Wire(server) as wire:
+        wire.log_in()
+        run(wire, "CREATE TABLE t AS SELECT 1 AS n; BEGIN")
+        for name in "pq":
+            open_portal(wire, name, "INSERT INTO t SELECT max(n) + 1 FROM t")
+        wire.ask(parse("DELETE FROM t WHERE n < $1"), bind([b"3"], portal="r"), SYNC)
+        answer = wire.ask(execute("p"), execute("q"), execute("r"), SYNC)
+        assert answer.tags[-1] == "DELETE 2"
+        assert run(wire, "TABLE t").rows == [[b"3"]]
 
 
 def test_going_back_is_refused_by_name(server):
@@ -177,9 +240,13 @@ def test_statement_timeout_counts_each_fetch_and_each_execute_apart(server):
             query(f"SET statement_timeout = 500; BEGIN; DECLARE c CURSOR FOR {endless}; FETCH c")
         )
         wire.ask(parse(endless), bind(portal="p"), execute("p", 1), SYNC)
+        wire.ask(parse(endless), bind(portal="unbegun"), SYNC)
+        wire.ask(parse("FETCH 90000 c"), bind(portal="fetching"), execute("fetching", 1), SYNC)
         oldest = "SELECT min(elapsed_ms) > 600 FROM system.queries WHERE query LIKE '%generate%'"
         wait_until(lambda: server.sql(oldest) == [(True,)], "both are older than the time-out")
 
+        for portal in ["fetching", "unbegun"]:
+            assert wire.ask(execute(portal, 20000), SYNC).kinds.endswith("DsZ")
         assert wire.ask(query("MOVE 50000 c")).tags == ["MOVE 50000"]
         assert wire.ask(execute("p", 20000), SYNC).kinds.endswith("DsZ")
         assert wire.ask(query("MOVE ALL c")).error["C"] == "57014"

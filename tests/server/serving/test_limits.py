@@ -130,6 +130,9 @@ def test_parsing_and_prepared_statements_are_charged(start_server):
         statements = [parse(f"SELECT '{'x' * 50_000}'", f"s{n}") for n in range(100)]
         assert wire.ask(*statements, message("S")).error["C"] == "53200"
         assert server.sql("SELECT 1") == [(1,)]
+        wire.ask(query("DEALLOCATE ALL; BEGIN"))
+        savepoints = query("SAVEPOINT s;" * 500)
+        assert any(wire.ask(savepoints).status == "E" for _ in range(100))
 
 
 @pytest.mark.parametrize(
