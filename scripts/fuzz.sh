@@ -40,7 +40,7 @@ write_sql_seeds() {
   ' "$ROOT"/tests/sql/*/*.sql
 }
 
-# fuzz NAME SECONDS [ARGUMENT...]
+# fuzz NAME SECONDS PREFIX
 fuzz() {
   local corpus=$FOLDER/corpus/$1 findings=$FOLDER/findings/$1 scratch=$TMPDIR/$1
   mkdir -p "$corpus" "$findings" "$scratch/seeds"
@@ -55,20 +55,20 @@ fuzz() {
   } >"$scratch/words"
 
   # Leaks are looked for once, at the end: libFuzzer would take each cache that grows for one.
-  "$FOLDER/tests/fuzz/winnow_fuzz" --target="$1" -max_total_time="$2" -dict="$scratch/words" \
-    -max_len=2048 -len_control=0 -timeout=30 -rss_limit_mb=3072 -detect_leaks=0 \
+  "$FOLDER/tests/fuzz/winnow_fuzz" --target="$1" --only="$3" -max_total_time="$2" \
+    -dict="$scratch/words" -max_len=2048 -len_control=0 -timeout=30 -rss_limit_mb=3072 -detect_leaks=0 \
     -entropic_scale_per_exec_time=1 -print_funcs=0 -print_final_stats=1 \
-    -artifact_prefix="$findings/" "${@:3}" "$corpus" "$SEEDS/$1" "$scratch/seeds"
+    -artifact_prefix="$findings/" "$corpus" "$SEEDS/$1" "$scratch/seeds"
 }
 
-# libFuzzer picks evenly from its corpus, where loads would crowd out the smaller readers. So each
-# kind of file has its percentage of the time.
-fuzz_files() {
-  local share
-  for share in load:40 partition:25 block:15 manifest:10 deletes:7 spark:3; do
-    fuzz files $((($1 * ${share#*:} + 99) / 100)) --only="${share%:*}"
-  done
-}
+# libFuzzer picks evenly from its corpus, where the inputs that reach much code would crowd out those
+# of a login or a small reader. So the inputs that begin with each prefix have their share of the time.
+declare -A PERCENT_BY_PREFIX=(
+  [wire]="locked:20 :80"
+  [http]="locked:10 reader:10 :80"
+  [sql]=":100"
+  [files]="load:40 partition:25 block:15 manifest:10 deletes:7 spark:3"
+)
 
 names=(wire http sql files)
 if [[ -n ${1-} && -d $SEEDS/$1 ]]; then
@@ -88,9 +88,7 @@ trap 'rm -rf "$TMPDIR"' EXIT
 export TMPDIR
 export UBSAN_OPTIONS=${UBSAN_OPTIONS-print_stacktrace=1}
 for name in "${names[@]}"; do
-  if [[ $name == files ]]; then
-    fuzz_files "$seconds"
-  else
-    fuzz "$name" "$seconds"
-  fi
+  for share in ${PERCENT_BY_PREFIX[$name]}; do
+    fuzz "$name" $(((seconds * ${share#*:} + 99) / 100)) "${share%:*}"
+  done
 done

@@ -122,6 +122,9 @@ class SqlMutator {
   explicit SqlMutator(uint32_t seed) : random_(seed) {}
 
   std::string mutate(std::string_view sql) {
+    if (one_in(4)) {
+      return calls_on_literals(pick(functions()));
+    }
     const std::vector<std::string_view> operands = find_operands(sql);
     if (operands.empty() || one_in(3)) {
       const Function& function = pick(functions());
@@ -135,6 +138,17 @@ class SqlMutator {
   }
 
  private:
+  /// Many a fault takes one pair of extremes, and these are the cheapest statements to try it with.
+  std::string calls_on_literals(const Function& function) {
+    constexpr size_t kCalls = 12;
+    has_table_ = false;
+    std::string script;
+    for (size_t count = 0; count < kCalls; ++count) {
+      script += fmt::format("SELECT {};\n", call(function, pick(kSamples).type.element(), 0));
+    }
+    return script;
+  }
+
   std::string replacement(std::string_view old) {
     if (one_in(4)) {
       return fill(pick(kExpressionShapes), old, one_in(2) ? old : "NULL");
@@ -157,7 +171,7 @@ class SqlMutator {
     if (samples == kSamples.end()) {
       return fill("ARRAY[{0}, {1}]", expression(type.element(), 0), expression(type.element(), 0));
     }
-    if (one_in(4)) {
+    if (has_table_ && one_in(4)) {
       return std::string(samples->column);
     }
     return fill("{0}::{1}", one_in(20) ? "NULL" : literal(type), type.name());
@@ -237,7 +251,8 @@ class SqlMutator {
   }
   bool one_in(size_t count) { return random_() % count == 0; }
 
-  std::minstd_rand random_;
+  std::mt19937 random_;
+  bool has_table_ = true;
 };
 
 }  // namespace
