@@ -11,6 +11,18 @@ namespace {
 /// Metrics keep a series for each table's name, even if its writes never commit.
 constexpr size_t kMostInputsPerServer = 2000;
 
+/// std::filesystem::copy fails when libFuzzer's alarm interrupts it.
+void copy_folder(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::filesystem::create_directory(to);
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(from)) {
+    if (const std::filesystem::path copy = to / entry.path().filename(); entry.is_directory()) {
+      copy_folder(entry.path(), copy);
+    } else {
+      write_file(copy, read_file(entry.path()));
+    }
+  }
+}
+
 }  // namespace
 
 Settings small_settings() {
@@ -59,8 +71,7 @@ Sandbox::~Sandbox() = default;
 void Sandbox::start() {
   server_ = std::make_unique<Server>();
   settings_.data_dir = server_->folder.path();
-  std::filesystem::copy(original_.path(), settings_.data_dir,
-                        std::filesystem::copy_options::recursive);
+  copy_folder(original_.path(), settings_.data_dir);
   server_->engine.emplace(settings_, &server_->metrics);
   server_->first_commit = engine().database().snapshot()->commit_number;
 }
