@@ -90,15 +90,17 @@ void require_distinct(const Account& account, std::span<const Account> earlier) 
 }
 
 YAML::Node load_list(std::string_view yaml) {
+  const auto no_list = [] {
+    return bad_account(
+        "setting \"users\" must be a YAML list of {name, password, token, role, tables}, or []");
+  };
   try {
-    if (YAML::Node list = YAML::Load(std::string(yaml)); list.IsSequence()) {
-      return list;
-    }
-  } catch (
-      const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): its message may quote a secret.
+    const YAML::Node list = YAML::Load(std::string(yaml));
+    return list.IsSequence() ? list : throw no_list();
+  } catch (const YAML::Exception&) {
+    // Its message may quote a secret.
+    throw no_list();
   }
-  throw bad_account(
-      "setting \"users\" must be a YAML list of {name, password, token, role, tables}, or []");
 }
 
 }  // namespace

@@ -62,6 +62,13 @@ void append_summary(const Statistics& statistics, std::span<const Notice> notice
   out += "}}\n";
 }
 
+/// Whether the value's text form is JSON as it stands.
+bool is_own_json(const Vector& vector, size_t row) {
+  const Type type = vector.type();
+  return type.is_float() ? std::isfinite(vector.reader<double>()[row])
+                         : type.is_number() || type == kJsonb || type == kPgJson || type == kOid;
+}
+
 void append_json(const Vector& vector, size_t row, const TimeZone& zone, std::string& out) {
   const Type type = vector.type();
   if (vector.is_null(row)) {
@@ -75,15 +82,12 @@ void append_json(const Vector& vector, size_t row, const TimeZone& zone, std::st
     out += ']';
   } else if (type.is_string() || type == kUnknown) {
     append_json_string(vector.reader<std::string_view>()[row], out);
-  } else if (type == kOid || type == kPgJson) {
+  } else if (is_own_json(vector, row)) {
     format_row(vector, row, zone, out);
   } else if (type == kBytea || !type.is_storable()) {
     append_json_string(format_value(vector.value_at(row), zone), out);
   } else if (type == kBoolean) {
     out += vector.reader<bool>()[row] ? "true" : "false";
-  } else if (type.is_float() ? std::isfinite(vector.reader<double>()[row])
-                             : type.is_number() || type == kJsonb) {
-    format_row(vector, row, zone, out);
   } else {
     // Times, intervals, addresses, uuids and the names of NaN and infinity have nothing to escape.
     out += '"';
