@@ -37,6 +37,7 @@ void optimize(Plan& plan, const FunctionContext& context, RuleSet disabled) {
   const auto apply_rules = [&](bool only_early) {
     for (size_t position = 0; position < kRules.size(); ++position) {
       if (!disabled.contains(position) && (kRules[position].is_early || !only_early)) {
+        context.check_interruption();
         kRules[position].apply(plan, context);
       }
     }

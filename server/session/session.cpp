@@ -92,6 +92,10 @@ std::vector<PreparedStatement> Session::prepare(std::string_view sql) {
       watch.check();
       parsed->memory.resize(bytes);
     });
+    // Not for a short text, so that a ROLLBACK is never too slow.
+    if (parsed->memory.bytes() > 0) {
+      watch.check();
+    }
     parsed->memory.resize(estimate_syntax_bytes(sql, parsed->memory.bytes()));
 
     std::vector<PreparedStatement> prepared;
