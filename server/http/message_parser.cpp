@@ -49,8 +49,8 @@ class MessageParser::BeastReader final : public Reader, beast::http::basic_parse
   bool step(std::string_view& input) override {
     // Beast asserts, wrongly, that an empty chunked body does not arrive in parts.
     constexpr std::string_view kEmptyChunkedBody = "0\r\n\r\n";
-    const bool awaits_first_chunk = has_head && this->chunked() && !has_chunk_;
-    if (input.size() < (awaits_first_chunk ? kEmptyChunkedBody.size() : 1)) {
+    const bool may_be_empty = has_head && this->chunked() && !has_chunk_ && input.starts_with('0');
+    if (input.size() < (may_be_empty ? kEmptyChunkedBody.size() : 1)) {
       return false;
     }
     error_code error;
