@@ -18,6 +18,7 @@ DEVELOPER_PACKAGES=(
 DRIVER_PACKAGES=(
   default-jdk-headless libpostgresql-jdbc-java python3-asyncpg python3-pandas python3-sqlalchemy
 )
+BROWSER_PACKAGES=(chromium chromium-driver fonts-dejavu-core python3-selenium)
 # The two system loggers conflict, and either would replace the machine's own. So the tests run them
 # from the build folder, and only their libraries are installed.
 SHIPPER_PACKAGES=(rsyslog rsyslog-elasticsearch syslog-ng-core syslog-ng-mod-http)
