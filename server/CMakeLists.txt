@@ -8,6 +8,20 @@ if(WINNOW_SANITIZERS STREQUAL "thread")
   target_compile_options(winnow_server PRIVATE -Wno-tsan)
 endif()
 
+# The console's page is compiled in, so that the binary is all there is to install.
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/console/page)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(GLOB_RECURSE page_files CONFIGURE_DEPENDS ${page}/*)
+add_custom_command(
+  OUTPUT ${generated}/page_files.inc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=${generated}/page_files.inc -P ${embed}
+  DEPENDS ${page_files} ${embed}
+  COMMENT "Embedding the console's page"
+  VERBATIM)
+target_sources(winnow_server PRIVATE ${generated}/page_files.inc)
+target_include_directories(winnow_server PRIVATE ${generated})
+
 add_executable(winnow main.cpp)
 set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(winnow PRIVATE winnow_server)

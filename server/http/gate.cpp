@@ -36,8 +36,11 @@ void Gate::require_no_foreign_page(const MessageHead& head, bool needs_login) co
   if (const auto origin = head.field("origin"); origin && !is_own(*origin)) {
     throw refusal("Origin", *origin);
   }
+  // A link from elsewhere may open what needs no login, the console above all: that runs nothing,
+  // and the linking page cannot read it.
+  const bool is_harmless_link = !needs_login && head.field("sec-fetch-dest") == "document";
   if (const auto site = head.field("sec-fetch-site");
-      site && site != "same-origin" && site != "none") {
+      site && site != "same-origin" && site != "none" && !is_harmless_link) {
     throw refusal("Sec-Fetch-Site", *site);
   }
 }

@@ -12,7 +12,8 @@ class Gate {
  public:
   Gate(const Services& services, const Peer& peer) : services_(services), peer_(peer) {}
 
-  /// For every request. Throws 42501 for one that a web page of another origin may have made.
+  /// For every request. Throws 42501 for one that a web page of another origin may have made,
+  /// unless it is a link that was followed to a route that needs no login.
   void require_no_foreign_page(const MessageHead& head, bool needs_login) const;
 
   /// For those that need a login. Throws 28000 or 28P01 without a good one.

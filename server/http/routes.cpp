@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "server/access/rights.h"
+#include "server/console/console.h"
 #include "server/http/query_exchange.h"
 #include "server/http/uploads/bulk_exchange.h"
 #include "server/http/uploads/ingest_exchange.h"
@@ -57,6 +58,10 @@ Routing metrics(const Call& call) {
   return response;
 }
 
+Routing console_file(const Call& call) {
+  return console::serve_file(call.name.empty() ? console::kFrontPage : call.name);
+}
+
 struct Route {
   std::string_view path;
   std::array<std::string_view, 2> methods;
@@ -95,6 +100,8 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"/health", {"GET", "HEAD"}, page<alive>, std::nullopt},
     {"/ready", {"GET", "HEAD"}, page<alive>, std::nullopt},
     {"/metrics", {"GET", "HEAD"}, metrics, Right::kRead},
+    {"/", {"GET", "HEAD"}, console_file, std::nullopt},
+    {"/console/*", {"GET", "HEAD"}, console_file, std::nullopt},
 });
 
 void admit(Request& request, const Route& route, Right right, Gate& gate,
@@ -133,7 +140,7 @@ Routing route(const MessageHead& head, Gate& gate, const Services& services) {
         Status::kNotFound,
         Error(sqlstate::kUndefinedObject, "no route {}", quote_for_message(request.target.path))
             .with_hint("The routes are /query, /ingest/TABLE, /es/_bulk, /v1/logs, /v1/traces, "
-                       "/health, /ready and /metrics."));
+                       "/health, /ready and /metrics. The console is at /."));
   }
   if (found->right) {
     admit(request, *found, *found->right, gate, services);

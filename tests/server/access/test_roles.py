@@ -108,6 +108,8 @@ ROW = '{"id": "sent"}\n'
 ROUTES = [
     ("GET /health", None, EVERYONE + NO_LOGIN),
     ("HEAD /ready", None, EVERYONE + NO_LOGIN),
+    ("GET /", None, EVERYONE + NO_LOGIN),
+    ("GET /console/icon.svg", None, EVERYONE + NO_LOGIN),
     ("GET /metrics", None, "RAra"),
     ("POST /query", "SELECT 1", EVERYONE),
     ("GET /query?sql=TABLE+own", None, "RAra"),
