@@ -30,6 +30,7 @@ class Metrics final : public Observer {
   void write_refused(const std::string& table_name) override;
 
   void ingested(const TableReport& report);
+  void ingest_refused(const Error& error);
   void connection_opened(Protocol protocol);
   void connection_closed(Protocol protocol);
 

@@ -1,6 +1,10 @@
 """/metrics."""
 
+import shutil
 import subprocess
+
+import pytest
+from conftest import run_winnow
 
 PREFIX = "hdx_partition_bloom_"
 WRITE_SERIES = [
@@ -29,7 +33,6 @@ def test_all_of_a_tables_series_appear_together(server):
         assert server.metric(PREFIX + name, table="t", source="join") == 0
 
     server.restart()
-    server.sql("SELECT * FROM t")
     assert {server.metric(PREFIX + name, table="t") for name in WRITE_SERIES + QUERY_SERIES} == {0}
 
 
@@ -45,6 +48,73 @@ def test_the_series_agree_with_the_statistics(server):
     assert pruned > passed > 0
     found = [server.metric(PREFIX + name, table="t") for name in QUERY_SERIES]
     assert found == [300, pruned, passed, 0, 300, passed, 30]
+
+
+def test_the_funnel_is_the_sum_of_the_statistics(server):
+    for partition in range(10):
+        rows = [
+            f"{partition},{key}" for key in ["a", "z", *(f"k{partition}-{n}" for n in range(99))]
+        ]
+        server.ingest("t", "n,id\n" + "\n".join(rows), format="csv")
+
+    conditions = [f"n > 1 AND id = 'k5-{n}'" for n in range(30)]
+    conditions += ["id IN (SELECT id FROM t WHERE id = 'k7-7')", "n >= 0 LIMIT 1"]
+    funnels = [server.query(f"SELECT * FROM t WHERE {where}")["statistics"] for where in conditions]
+
+    def total(name):
+        return sum(funnel[name] for funnel in funnels)
+
+    for outcome in ["pruned_by_range", "pruned_by_bloom", "pruned_by_index", "not_needed", "read"]:
+        counted = server.metric("winnow_scan_partitions_total", table="t", outcome=outcome)
+        assert counted == total("partitions_" + outcome) > 0
+    assert server.metric("winnow_scan_partitions_total") == total("partitions_total")
+    assert server.metric("winnow_scan_index_bytes_total") == total("index_bytes_read") > 0
+    assert server.metric("winnow_scan_data_bytes_total") == total("data_bytes_read") > 0
+    assert server.metric("winnow_scan_rows_read_total") == total("rows_read")
+    assert 30 < server.metric("winnow_scan_rows_matched_total") < total("rows_read")
+
+
+def test_the_thresholds_of_the_alerts_follow_the_settings(start_server):
+    server = start_server(
+        {
+            "partition_bloom.false_rate_pct": 5,
+            "merge.purge_deleted_after": "90min",
+            "merge.max_backlog": 70,
+        }
+    )
+    server.sql(
+        "CREATE TABLE usual (id text); CREATE TABLE fine (id text) WITH (false_rate_pct = 1)"
+    )
+    assert server.metric(PREFIX + "target_false_rate", table="usual") == 0.05
+    assert server.metric(PREFIX + "target_false_rate", table="fine") == 0.01
+    assert server.metric("winnow_purge_deleted_after_seconds") == 5400
+    assert server.metric("winnow_merge_max_backlog_partitions") == 70
+
+
+def test_the_disk_and_the_version_are_given(server):
+    disk = shutil.disk_usage(server.data_dir)
+    assert server.metric("winnow_disk_size_bytes") == disk.total
+    assert server.metric("winnow_disk_free_bytes") == pytest.approx(disk.free, abs=disk.total / 50)
+    assert (
+        server.metric("winnow_build_info", version=run_winnow("--version").stdout.split()[1]) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    "path, headers, body",
+    [
+        ("/ingest/t?format=csv", {}, "id,n\n1\n"),
+        ("/es/_bulk", {"Content-Encoding": "gzip"}, "not packed"),
+        ("/v1/logs", {"Content-Type": "application/json"}, "{"),
+        ("/v1/traces", {"Content-Type": "text/plain"}, "{}"),
+    ],
+)
+def test_a_refused_load_is_counted_once(server, path, headers, body):
+    assert server.metric("winnow_ingest_refused_requests_total", code="53100") == 0
+    assert server.request("POST", path, body, headers).status >= 400
+    assert server.post_query("SELECT nope").status == 400
+    assert server.ingest("fine", "n\n1\n").status == 200
+    assert server.metric("winnow_ingest_refused_requests_total") == 1
 
 
 def test_statements_errors_rows_and_connections_are_counted(server):

@@ -35,8 +35,7 @@ void append_item(const BulkLoad::Item& item, std::string& out) {
 class BulkExchange final : public UploadExchange {
  public:
   BulkExchange(std::string default_index, const Request& request, const Services& services)
-      : UploadExchange(request),
-        metrics_(services.metrics),
+      : UploadExchange(request, services.metrics),
         load_(services.engine, std::move(default_index), ingest_options(request)) {}
 
  private:
@@ -44,7 +43,7 @@ class BulkExchange final : public UploadExchange {
 
   Response commit() override {
     for (const TableReport& report : load_.commit()) {
-      metrics_.ingested(report);
+      metrics().ingested(report);
     }
     const std::vector<BulkLoad::Item>& items = load_.items();
     const auto took = std::chrono::steady_clock::now() - started_;
@@ -59,7 +58,6 @@ class BulkExchange final : public UploadExchange {
     return answer_with(std::move(body));
   }
 
-  Metrics& metrics_;
   BulkLoad load_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };

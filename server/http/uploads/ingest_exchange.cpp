@@ -71,8 +71,7 @@ class IngestExchange final : public UploadExchange {
  public:
   IngestExchange(std::string table_name, const IngestOptions& options, const Request& request,
                  const Services& services)
-      : UploadExchange(request),
-        metrics_(services.metrics),
+      : UploadExchange(request, services.metrics),
         is_dry_run_(options.is_dry_run),
         load_(services.engine, std::move(table_name), options, unpacking_limit()) {
     if (request.media_type() == kFileFramesType) {
@@ -101,7 +100,7 @@ class IngestExchange final : public UploadExchange {
     }
     const TableReport report = load_.commit();
     if (!is_dry_run_) {
-      metrics_.ingested(report);
+      metrics().ingested(report);
     }
 
     Response response;
@@ -109,7 +108,6 @@ class IngestExchange final : public UploadExchange {
     return response;
   }
 
-  Metrics& metrics_;
   bool is_dry_run_;
   FileLoad load_;
   std::optional<FileFrameReader> frames_;  ///< Absent where the body is one file.

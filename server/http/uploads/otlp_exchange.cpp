@@ -37,8 +37,7 @@ std::string describe_rejections(const TableReport& report) {
 class OtlpExchange final : public UploadExchange {
  public:
   OtlpExchange(otlp::Signal signal, bool is_json, const Request& request, const Services& services)
-      : UploadExchange(request),
-        metrics_(services.metrics),
+      : UploadExchange(request, services.metrics),
         signal_(signal),
         is_json_(is_json),
         load_(services.engine, signal, is_json, ingest_options(request)) {}
@@ -63,7 +62,7 @@ class OtlpExchange final : public UploadExchange {
 
   Response commit() override {
     const TableReport report = load_.commit(unpacking_limit());
-    metrics_.ingested(report);
+    metrics().ingested(report);
 
     Response response;
     response.content_type = is_json_ ? kJsonType : kProtobufType;
@@ -89,7 +88,6 @@ class OtlpExchange final : public UploadExchange {
     return body + "}}";
   }
 
-  Metrics& metrics_;
   otlp::Signal signal_;
   bool is_json_;
   OtlpLoad load_;
@@ -100,9 +98,10 @@ class OtlpExchange final : public UploadExchange {
 Routing start_otlp(otlp::Signal signal, const Request& request, const Services& services) {
   const std::string type = request.media_type();
   if (type != kJsonType && type != kProtobufType && type != "application/protobuf") {
-    return error_response(Status::kUnsupportedMediaType,
-                          not_supported("Content-Type " + quote_for_message(type))
-                              .with_hint("OTLP is application/x-protobuf or application/json."));
+    const Error error = not_supported("Content-Type " + quote_for_message(type))
+                            .with_hint("OTLP is application/x-protobuf or application/json.");
+    services.metrics.ingest_refused(error);
+    return error_response(Status::kUnsupportedMediaType, error);
   }
   return std::make_unique<OtlpExchange>(signal, type == kJsonType, request, services);
 }

@@ -4,8 +4,9 @@
 
 namespace winnow::http {
 
-UploadExchange::UploadExchange(const Request& request)
-    : decompressor_(content_encoding(request.head), limit_,
+UploadExchange::UploadExchange(const Request& request, Metrics& metrics)
+    : metrics_(metrics),
+      decompressor_(content_encoding(request.head), limit_,
                     [this](std::string_view bytes) { take(bytes); }) {}
 
 void UploadExchange::receive(std::string_view piece) {
@@ -19,6 +20,7 @@ Response UploadExchange::respond() {
 }
 
 Response UploadExchange::refuse(const Error& error) const {
+  metrics_.ingest_refused(error);
   Response response = error_response(error);
   const bool may_pass = (response.status >= Status::kInternalServerError ||
                          response.status == Status::kRequestTimeout) &&

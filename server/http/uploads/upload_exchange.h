@@ -6,6 +6,7 @@
 #include "server/http/exchange.h"
 #include "server/ingest/ingest_options.h"
 #include "server/ingest/rows/decompressor.h"
+#include "server/metrics.h"
 
 namespace winnow::http {
 
@@ -18,8 +19,9 @@ class UploadExchange : public Exchange {
   Response refuse(const Error& error) const override;
 
  protected:
-  explicit UploadExchange(const Request& request);
+  UploadExchange(const Request& request, Metrics& metrics);
 
+  Metrics& metrics() const { return metrics_; }
   UnpackingLimit& unpacking_limit() { return limit_; }
 
  private:
@@ -27,6 +29,7 @@ class UploadExchange : public Exchange {
   virtual void take(std::string_view bytes) = 0;
   virtual Response commit() = 0;
 
+  Metrics& metrics_;
   UnpackingLimit limit_;
   Decompressor decompressor_;
 };
