@@ -16,6 +16,7 @@ add_subdirectory(planner)
 add_subdirectory(executor)
 add_subdirectory(server)
 add_subdirectory(bench)
+include(cmake/install.cmake)
 
 if(WINNOW_DEVELOPER_TARGETS)
   enable_testing()

@@ -26,11 +26,23 @@ SHIPPER_LIBRARY_PACKAGES=(
   libcap2 libcurl4 libestr0 libfastjson4 libglib2.0-0 libivykis0 libjson-c5 libnet1 libpcre3
   libsystemd0 libwrap0
 )
-LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git shellcheck)
+PACKAGING_PACKAGES=(debhelper dpkg-dev)
+# Compose only reads its file here. It recommends a Docker engine, and that is not installed.
+DEPLOYMENT_PACKAGES=(docker-compose fakeroot python3-docker python3-yaml systemd)
+FRESH_ROOT_PACKAGES=(debian-archive-keyring debootstrap lintian systemd-container)
+LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git mandoc shellcheck yamllint)
 NODE_PACKAGES=()
 if ! command -v node >/dev/null; then
   NODE_PACKAGES=(nodejs npm)
 fi
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    sudo "$@"
+  fi
+}
 
 # install_packages PACKAGE...: installs those that are missing.
 install_packages() {
@@ -51,11 +63,7 @@ install_packages() {
   fi
 
   echo "Installing ${missing[*]}"
-  local as_root=()
-  if ((EUID != 0)); then
-    as_root=(sudo)
-  fi
-  "${as_root[@]}" "$ROOT/scripts/install.sh" "${missing[@]}"
+  as_root "$ROOT/scripts/install.sh" "${missing[@]}"
 }
 
 # unpack_packages FOLDER PACKAGE...: unpacks them there, unless it has just those already.
