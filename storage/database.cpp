@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "core/time/timestamp.h"
+#include "storage/backup/listing.h"
 #include "storage/catalog/sqlite_catalog.h"
 #include "storage/files/local_file_store.h"
 #include "storage/partition/block_reader.h"
@@ -78,6 +79,11 @@ std::optional<int64_t> oldest_held_deletion(const PendingRemovals& removals) {
 }  // namespace
 
 std::unique_ptr<Database> Database::open(const Settings& settings) {
+  if (is_backup(settings.data_dir)) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState, "\"{}\" is a backup, not a data folder",
+                settings.data_dir)
+        .with_hint("Make a data folder from it with `winnow restore`.");
+  }
   auto files = open_local_file_store(settings.data_dir, settings.storage.max_open_files);
   auto catalog = with_spare_room(
       *files, [&] { return open_sqlite_catalog(settings.data_dir, CatalogAccess::kOwn); });
@@ -143,15 +149,7 @@ void Database::remove_orphans() {
     store_.removals.remove(orphan);
   }
   for (const std::string& path : vector_files_.find_orphans(*files_)) {
-    remove_vector_file(path);
-  }
-}
-
-void Database::remove_vector_file(const std::string& path) {
-  try {
-    files_->remove(path);
-  } catch (const Error& error) {
-    spdlog::warn("{}; the next start will try again", error.message());
+    remove_vector_file(*files_, path);
   }
 }
 
@@ -261,8 +259,9 @@ void Database::publish(const CommitPlan& plan) {
   }
   const std::vector<std::string> unneeded = vector_files_.retire(plan.record.retired_vectors);
   vector_files_.add(plan.record.added_vectors);
+  const std::shared_ptr<RetiredVectorFiles> held = retired_vector_files_.lock();
   for (const std::string& path : unneeded) {
-    remove_vector_file(path);
+    held ? held->add(path) : remove_vector_file(*files_, path);
   }
 }
 
@@ -284,7 +283,7 @@ bool Database::resolve_doubt() {
   } else {
     set_disposable(doubtful_->added, true);
     if (!record.added_vectors.empty()) {
-      remove_vector_file(vector_file_path(record.added_vectors.front().file_id));
+      remove_vector_file(*files_, vector_file_path(record.added_vectors.front().file_id));
     }
   }
   doubtful_.reset();
@@ -346,6 +345,17 @@ std::optional<int64_t> Database::unerased_since() {
 std::vector<AuditEntry> Database::audit() {
   const std::lock_guard lock(commit_mutex_);
   return catalog_->load_audit();
+}
+
+Checkpoint Database::checkpoint() {
+  const std::lock_guard lock(commit_mutex_);
+  resolve_doubt();
+  std::shared_ptr<RetiredVectorFiles> held = retired_vector_files_.lock();
+  if (!held) {
+    retired_vector_files_ = held = std::make_shared<RetiredVectorFiles>(*files_);
+  }
+  return {current_time(), catalog_->copy(), files_of(catalog_->load(snapshot_->commit_number)),
+          snapshot_, held};
 }
 
 }  // namespace winnow

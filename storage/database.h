@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/settings.h"
+#include "storage/backup/checkpoint.h"
 #include "storage/catalog/catalog.h"
 #include "storage/change.h"
 #include "storage/commit_plan.h"
@@ -51,10 +52,12 @@ class Database {
 
   std::vector<AuditEntry> audit();
 
+  /// For a backup. Commits wait only while the catalog is copied.
+  Checkpoint checkpoint();
+
  private:
   void load();
   void remove_orphans();
-  void remove_vector_file(const std::string& path);
 
   // The caller of all these holds commit_mutex_.
   uint64_t next_id();
@@ -70,9 +73,10 @@ class Database {
   TableTurns turns_;
   const std::chrono::milliseconds audit_retention_;
 
-  std::mutex commit_mutex_;  ///< Guards the next seven, and is taken before snapshot_mutex_.
+  std::mutex commit_mutex_;  ///< Guards the next eight, and is taken before snapshot_mutex_.
   std::unique_ptr<Catalog> catalog_;
   VectorFiles vector_files_;
+  std::weak_ptr<RetiredVectorFiles> retired_vector_files_;  ///< Shared by the checkpoints.
   std::optional<CommitPlan> doubtful_;
   std::optional<int64_t> unerased_since_;
   /// The oldest deletion that an old snapshot kept on the disk through the last erase_history.

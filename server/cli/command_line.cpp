@@ -11,6 +11,8 @@
 
 #include "core/error.h"
 #include "core/version.h"
+#include "server/cli/backup_commands.h"
+#include "server/cli/help_examples.h"
 #include "server/cli/load_command.h"
 #include "server/cli/secret_commands.h"
 #include "server/cli/server_error.h"
@@ -51,13 +53,14 @@ class CommandLine {
     add_load();
     add_inspect();
     add_check();
-    application_
-        .add_subcommand(
-            "passwd", "Make the verifier of a user's password, from the terminal or standard input")
+    add_backup();
+    add_restore();
+    add_command("passwd",
+                "Make the verifier of a user's password, from the terminal or standard input")
         ->callback(run_passwd);
-    application_
-        .add_subcommand("token", "Make a token, and on the next line its verifier for the settings")
+    add_command("token", "Make a token, and on the next line its verifier for the settings")
         ->callback(run_token);
+    application_.footer(std::string(examples_of("")));
   }
 
   int run(int argument_count, const char* const* arguments) {
@@ -73,8 +76,12 @@ class CommandLine {
   }
 
  private:
+  CLI::App* add_command(const char* name, const char* description) {
+    return application_.add_subcommand(name, description)->footer(std::string(examples_of(name)));
+  }
+
   void add_serve() {
-    CLI::App* command = application_.add_subcommand("serve", "Run the server");
+    CLI::App* command = add_command("serve", "Run the server");
     command
         ->add_option_function<std::string>(
             "--config", [this](const std::string& path) { sources_.file = path; },
@@ -106,7 +113,7 @@ class CommandLine {
   }
 
   CLI::App* add_client_command(const char* name, const char* description) {
-    CLI::App* command = application_.add_subcommand(name, description);
+    CLI::App* command = add_command(name, description);
     command->add_option("--url", server_.url, "The server's HTTP address, if not WINNOW_URL")
         ->type_name("URL")
         ->capture_default_str();
@@ -157,16 +164,17 @@ class CommandLine {
   }
 
   void add_inspect() {
-    CLI::App* command = application_.add_subcommand(
+    CLI::App* command = add_command(
         "inspect", "Describe a partition's folder or a file of deletion vectors, as JSON");
-    command->add_option("PATH", path_)->required();
+    command->add_option("PATH", path_, "As system.partitions gives it, under the data folder")
+        ->required();
     command->callback([this] { status_ = run_inspect(path_); });
   }
 
   void add_check() {
-    CLI::App* command = application_.add_subcommand(
-        "check", "Verify every checksum and catalog entry of a data folder");
-    command->add_option("DIR", path_)->required();
+    CLI::App* command = add_command(
+        "check", "Verify every checksum and catalog entry of a data folder or a backup");
+    command->add_option("DIR", path_, "A server may be using it")->required();
     command->add_option("--find", value_to_find_,
                         "Also list where this value is on the disk, and fail if it is anywhere");
     command->callback([this, command] {
@@ -175,12 +183,29 @@ class CommandLine {
     });
   }
 
+  void add_backup() {
+    CLI::App* command =
+        add_client_command("backup", "Back up a running server, copying only what is new");
+    command->add_option("DEST", path_, "A new folder, or that of an earlier backup")->required();
+    command->callback([this] { run_backup(server_, path_); });
+  }
+
+  void add_restore() {
+    CLI::App* command = add_command("restore", "Make a data folder from a backup");
+    command->add_option("SOURCE", path_, "The backup's folder")->required();
+    command->add_option("--data-dir", data_dir_, "The data folder, which must be new or empty")
+        ->type_name("DIR")
+        ->required();
+    command->callback([this] { run_restore(path_, data_dir_); });
+  }
+
   CLI::App application_{"Winnow, a SQL server for logs and traces", "winnow"};
   SettingSources sources_;
   ServerAddress server_ = server_from_environment();
   SqlOptions sql_;
   LoadOptions load_;
   std::string path_;
+  std::string data_dir_;
   std::string value_to_find_;
   int status_ = EXIT_SUCCESS;
 };

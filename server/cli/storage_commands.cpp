@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include "core/text_form.h"
+#include "server/cli/backup_commands.h"
 #include "server/json.h"
 #include "server/log.h"
 #include "server/printable.h"
+#include "storage/backup/backup_check.h"
+#include "storage/catalog/sqlite_catalog.h"
 #include "storage/checking/value_search.h"
 #include "storage/checking/verification.h"
 #include "storage/deletes/delta_format.h"
@@ -117,8 +120,12 @@ std::string describe_vectors(const std::string& path) {
 }
 
 /// Returns whether the value is known to be nowhere.
-bool report_search(const std::string& data_dir, const std::string& value) {
-  const SearchReport report = search_data_folder(data_dir, value);
+bool report_search(const std::string& data_dir, const std::optional<BackupListing>& backup,
+                   const std::string& value) {
+  const std::unique_ptr<Catalog> catalog =
+      backup ? open_catalog_copy(data_dir, backup->catalog_path())
+             : open_sqlite_catalog(data_dir, CatalogAccess::kRead);
+  const SearchReport report = search_data_folder(data_dir, *catalog, value);
   for (const std::string& place : report.places) {
     fmt::print("FOUND: {}\n", printable(place));
   }
@@ -155,18 +162,24 @@ int run_inspect(const std::string& path) {
 int run_check(const std::string& data_dir, const std::optional<std::string>& value_to_find) {
   // The report has all that opening a damaged file would log.
   set_log_level("off");
-  const VerificationReport report = verify_data_folder(data_dir);
+  std::optional<BackupListing> backup;
+  if (is_backup(data_dir)) {
+    backup = read_whole_backup(data_dir);
+    fmt::print("a backup of {}\n", time_of(*backup));
+  }
+  const VerificationReport report =
+      backup ? verify_backup(data_dir, *backup) : verify_data_folder(data_dir);
   for (const std::string& fault : report.faults) {
     fmt::print("DAMAGE: {}\n", printable(fault));
   }
   for (const std::string& orphan : report.orphans) {
-    fmt::print("note: no table has {}; it is being written, or the next start removes it\n",
-               orphan);
+    fmt::print("note: no table has {}; it is being written, or the next {} removes it\n", orphan,
+               backup ? "backup" : "start");
   }
   fmt::print("{}: tables {}, partitions {}, rows {}, bytes {}, faults {}, deleted rows {}\n",
              report.faults.empty() ? "ok" : "DAMAGED", report.tables, report.partitions,
              report.rows, report.bytes, report.faults.size(), report.deleted_rows);
-  const bool is_absent = !value_to_find || report_search(data_dir, *value_to_find);
+  const bool is_absent = !value_to_find || report_search(data_dir, backup, *value_to_find);
   return report.faults.empty() && is_absent ? 0 : 1;
 }
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-/// How `winnow load` puts named files of unknown lengths into one body. The body is a series of
-/// frames, each a kind byte, a 32-bit big-endian length and that many bytes.
+/// How a load or a backup puts named files of unknown lengths into one body. The body is a series
+/// of frames, each a kind byte, a 32-bit big-endian length and that many bytes.
 namespace winnow::http {
 
 inline constexpr std::string_view kFileFramesType = "application/x-winnow-files";

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "server/access/rights.h"
 #include "server/console/console.h"
+#include "server/http/backup_exchange.h"
 #include "server/http/query_exchange.h"
 #include "server/http/uploads/bulk_exchange.h"
 #include "server/http/uploads/ingest_exchange.h"
@@ -37,6 +38,10 @@ Routing bulk(const Call& call) {
 template <otlp::Signal Kind>
 Routing telemetry(const Call& call) {
   return start_otlp(Kind, call.request, call.services);
+}
+
+Routing backup(const Call& call) {
+  return start_backup(call.request, call.services);
 }
 
 template <Response (*Page)()>
@@ -97,6 +102,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"/es/", {"GET", "HEAD"}, page<elasticsearch_version>, Right::kSee},
     {"/es/_cat/health", {"GET", "HEAD"}, page<elasticsearch_health>, Right::kSee},
     {"/es/_cluster/health", {"GET", "HEAD"}, page<elasticsearch_health>, Right::kSee},
+    {"/backup", {"POST"}, backup, Right::kAdminister},
     {"/health", {"GET", "HEAD"}, page<alive>, std::nullopt},
     {"/ready", {"GET", "HEAD"}, page<alive>, std::nullopt},
     {"/metrics", {"GET", "HEAD"}, metrics, Right::kRead},
@@ -140,7 +146,7 @@ Routing route(const MessageHead& head, Gate& gate, const Services& services) {
         Status::kNotFound,
         Error(sqlstate::kUndefinedObject, "no route {}", quote_for_message(request.target.path))
             .with_hint("The routes are /query, /ingest/TABLE, /es/_bulk, /v1/logs, /v1/traces, "
-                       "/health, /ready and /metrics. The console is at /."));
+                       "/backup, /health, /ready and /metrics. The console is at /."));
   }
   if (found->right) {
     admit(request, *found, *found->right, gate, services);

@@ -12,9 +12,9 @@ bool Reader::may_hold(TableId table, uint64_t retiring_commit) const {
 
 std::string Reader::describe() const {
   const std::chrono::duration<double> age = std::chrono::steady_clock::now() - since;
+  const char* kind = is_backup ? "the backup" : tables ? "a statement" : "the open transaction";
   return fmt::format(
-      "{} of session {} (user {}{}, for {:.0f} s)", tables ? "a statement" : "the open transaction",
-      session_id, quote_for_message(user_name),
+      "{} of session {} (user {}{}, for {:.0f} s)", kind, session_id, quote_for_message(user_name),
       application_name.empty() ? "" : ", application " + quote_for_message(application_name),
       age.count());
 }

@@ -12,14 +12,15 @@
 
 namespace winnow {
 
-/// A statement or a transaction that holds a snapshot, and so keeps files on the disk.
+/// A statement, a transaction or a backup that holds a snapshot, and so keeps files on the disk.
 struct Reader {
   int32_t session_id = 0;
   std::string user_name;
   std::string application_name;
   uint64_t commit_number = 0;
-  /// Those that a statement reads. A transaction holds them all.
+  /// Those that a statement reads. The others hold them all.
   std::optional<std::vector<TableId>> tables;
+  bool is_backup = false;
   std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
 
   /// Whether it may need a partition of the table that this commit has retired.

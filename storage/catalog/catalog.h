@@ -65,6 +65,13 @@ struct CatalogCommit {
   std::vector<AuditEntry> audit;
 };
 
+/// A whole catalog, as its last commit left it.
+struct CatalogCopy {
+  /// Drawn at random when the catalog was made. A restored one keeps it.
+  std::string database_id;
+  std::string sqlite_file;  ///< It needs no log beside it.
+};
+
 /// The durable record of which tables, partitions and deletion vectors exist. Every row carries the
 /// numbers of the commits that added and retired it. Callers take turns.
 class Catalog {
@@ -95,6 +102,8 @@ class Catalog {
   /// Marks as erased the entries that are older than what `remaining` has for their tables. Drops
   /// those that were erased before `kept_since`.
   virtual void settle_audit(const OldestDeletions& remaining, int64_t kept_since) = 0;
+
+  virtual CatalogCopy copy() = 0;
 
   /// Throws XX001 if the catalog's own storage is damaged.
   virtual void verify() = 0;

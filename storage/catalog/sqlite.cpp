@@ -24,6 +24,21 @@ void Connection::execute(const char* sql) {
   check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
 }
 
+std::string Connection::serialize() {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
+      sqlite3_serialize(handle_.get(), "main", &size, 0), sqlite3_free);
+  if (!bytes) {
+    throw Error(sqlstate::kIoError, "the catalog \"{}\" could not be copied", path_);
+  }
+  std::string file(reinterpret_cast<const char*>(bytes.get()), size);
+
+  // In WAL mode even a reader makes files beside it, which a read-only disk would refuse.
+  constexpr size_t kJournalModeOffset = 18;
+  file.replace(kJournalModeOffset, 2, "\1\1");
+  return file;
+}
+
 void Connection::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
     return;

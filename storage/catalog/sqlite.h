@@ -23,6 +23,9 @@ class Connection {
   /// Runs statements that take no arguments.
   void execute(const char* sql);
 
+  /// The database as one file, with all that its log holds.
+  std::string serialize();
+
   /// Runs `body` in a transaction that `begin` starts, and commits that unless `body` throws.
   template <typename Body>
   void in_transaction(const char* begin, Body body) {

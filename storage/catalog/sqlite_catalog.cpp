@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using sqlite::Statement;
 
-constexpr int64_t kCatalogVersion = 2;
+constexpr int64_t kCatalogVersion = 3;
 
 /// Those whose rows are added and retired by commits.
 constexpr std::array kVersionedTables = {"tables", "columns", "view_inputs", "partitions",
@@ -73,13 +73,7 @@ constexpr const char* kSchema = R"(
 )";
 
 std::unique_ptr<Descriptor> lock_folder(const fs::path& folder) {
-  std::error_code cause;
-  if (fs::create_directories(folder, cause)) {
-    Descriptor(folder / "..", O_RDONLY | O_DIRECTORY).sync();
-  } else if (cause) {
-    throw file_error("create the data folder", folder, cause);
-  }
-  auto lock = std::make_unique<Descriptor>(folder / "lock", O_RDWR | O_CREAT);
+  auto lock = std::make_unique<Descriptor>(make_folder(folder) / "lock", O_RDWR | O_CREAT);
   if (!lock->try_lock()) {
     throw Error(sqlstate::kObjectInUse,
                 "the data folder \"{}\" is locked: it is in use by another server",
@@ -90,9 +84,9 @@ std::unique_ptr<Descriptor> lock_folder(const fs::path& folder) {
 
 class SqliteCatalog final : public Catalog {
  public:
-  SqliteCatalog(const fs::path& folder, CatalogAccess access)
+  SqliteCatalog(const fs::path& folder, std::string_view file_name, CatalogAccess access)
       : lock_(access == CatalogAccess::kOwn ? lock_folder(folder) : nullptr),
-        connection_(folder / "catalog.sqlite",
+        connection_(folder / file_name,
                     lock_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY),
         mark_(folder) {
     const int64_t version = Statement(connection_, "PRAGMA user_version").single_integer();
@@ -116,7 +110,7 @@ class SqliteCatalog final : public Catalog {
       Descriptor(folder, O_RDONLY | O_DIRECTORY).sync();
     }
     if (lock_ && version < kCatalogVersion) {
-      upgrade();
+      upgrade(version);
     }
   }
 
@@ -211,6 +205,18 @@ class SqliteCatalog final : public Catalog {
     write([&] { settle_audit_rows(connection_, remaining, kept_since); });
   }
 
+  CatalogCopy copy() override {
+    CatalogCopy copy;
+    connection_.in_transaction("BEGIN", [&] {
+      Statement identity(connection_, "SELECT database_id FROM identity");
+      if (!identity.next()) {
+        throw damaged_catalog(connection_, "it has no identity");
+      }
+      copy = {identity.text(0), connection_.serialize()};
+    });
+    return copy;
+  }
+
   void verify() override {
     // Read first, since a server may be committing.
     const uint64_t marked = mark_.read();
@@ -247,10 +253,15 @@ class SqliteCatalog final : public Catalog {
     connection_.in_transaction("BEGIN IMMEDIATE", body);
   }
 
-  void upgrade() {
+  void upgrade(int64_t version) {
     write([&] {
-      create_audit_table(connection_);
-      connection_.execute("PRAGMA user_version = 2");
+      if (version < 2) {
+        create_audit_table(connection_);
+      }
+      connection_.execute(R"(
+        CREATE TABLE identity (database_id TEXT NOT NULL);
+        INSERT INTO identity VALUES (lower(hex(randomblob(16))));
+        PRAGMA user_version = 3)");
     });
   }
 
@@ -286,7 +297,11 @@ class SqliteCatalog final : public Catalog {
 }  // namespace
 
 std::unique_ptr<Catalog> open_sqlite_catalog(const std::string& data_dir, CatalogAccess access) {
-  return std::make_unique<SqliteCatalog>(data_dir, access);
+  return std::make_unique<SqliteCatalog>(data_dir, kCatalogFile, access);
+}
+
+std::unique_ptr<Catalog> open_catalog_copy(const std::string& folder, std::string_view file_name) {
+  return std::make_unique<SqliteCatalog>(folder, file_name, CatalogAccess::kRead);
 }
 
 }  // namespace winnow

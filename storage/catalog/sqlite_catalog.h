@@ -3,10 +3,13 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "storage/catalog/catalog.h"
 
 namespace winnow {
+
+inline constexpr std::string_view kCatalogFile = "catalog.sqlite";
 
 enum class CatalogAccess : uint8_t {
   kRead,  ///< Changes nothing, and may share the folder with a server.
@@ -15,5 +18,7 @@ enum class CatalogAccess : uint8_t {
 
 /// The catalog in `data_dir`: see docs/formats/catalog.md.
 std::unique_ptr<Catalog> open_sqlite_catalog(const std::string& data_dir, CatalogAccess access);
+/// For reading the file of a CatalogCopy.
+std::unique_ptr<Catalog> open_catalog_copy(const std::string& folder, std::string_view file_name);
 
 }  // namespace winnow

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/text_form.h"
-#include "storage/catalog/sqlite_catalog.h"
+#include "storage/backup/listing.h"
 #include "storage/checking/value_matcher.h"
 #include "storage/checking/verification.h"
 #include "storage/deletes/vector_files.h"
@@ -40,15 +40,14 @@ std::vector<std::string> raw_forms_of(std::string_view value) {
 
 class Search {
  public:
-  Search(const std::string& data_dir, std::string_view value)
+  Search(const std::string& data_dir, Catalog& catalog, std::string_view value)
       : root_(data_dir),
         value_(value),
         raw_forms_(raw_forms_of(value)),
         files_(open_local_file_store(data_dir, Settings().storage.max_open_files)),
         store_(*files_, settings_for_checking()) {
     store_.checks_values = true;
-    const auto catalog = open_sqlite_catalog(data_dir, CatalogAccess::kRead);
-    state_ = catalog->load(catalog->last_commit_number());
+    state_ = catalog.load(catalog.last_commit_number());
     vectors_ = read_vectors(*files_, state_);
   }
 
@@ -175,7 +174,7 @@ class Search {
       const PartitionPaths paths(*id);
       return path == paths.data || path == paths.index || path == paths.manifest;
     }
-    return path == "last-commit" || path == "catalog.sqlite-shm" ||
+    return path == "last-commit" || path == "catalog.sqlite-shm" || path == kListingFile ||
            parse_vector_file_path(path.string()).has_value();
   }
 
@@ -213,11 +212,12 @@ class Search {
 
 }  // namespace
 
-SearchReport search_data_folder(const std::string& data_dir, std::string_view value) {
+SearchReport search_data_folder(const std::string& data_dir, Catalog& catalog,
+                                std::string_view value) {
   if (value.empty()) {
     throw Error(sqlstate::kInvalidParameterValue, "the value to find is empty");
   }
-  return Search(data_dir, value).run();
+  return Search(data_dir, catalog, value).run();
 }
 
 }  // namespace winnow

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/catalog/catalog.h"
+
 namespace winnow {
 
 /// Each line names a file, and none repeats the value.
@@ -12,9 +14,11 @@ struct SearchReport {
   std::vector<std::string> unreadable;  ///< It may be in these too.
 };
 
-/// Looks for a value in all that a data folder holds, whether or not a table has it: deleted rows,
-/// dropped columns, retired partitions, the catalog and its log, and files that are not Winnow's.
-/// Text, bytes, jsonb and arrays match if they contain it, and other types if they equal it.
-SearchReport search_data_folder(const std::string& data_dir, std::string_view value);
+/// Looks for a value in all that a data folder or a backup holds, whether or not a table has it:
+/// deleted rows, dropped columns, retired partitions, the catalog and its log, and files that are
+/// not Winnow's. Text, bytes, jsonb and arrays match if they contain it, and other types if they
+/// equal it.
+SearchReport search_data_folder(const std::string& data_dir, Catalog& catalog,
+                                std::string_view value);
 
 }  // namespace winnow

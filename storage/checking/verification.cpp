@@ -195,7 +195,8 @@ void verify_partition(const Partition& partition, const TableSchema& table,
 }
 
 /// The faults of each of the state's partitions that has any. `only` may be null.
-Faults find_faults(const CatalogState& state, const Faults* only, PartitionStore& store) {
+Faults find_faults(const CatalogState& state, const Faults* only,
+                   const std::function<bool(PartitionId)>& is_trusted, PartitionStore& store) {
   Faults all;
   const DeletionVectors vectors = read_vectors(store.files, state);
   for (const auto& [table_id, place, record] : state.partitions) {
@@ -203,11 +204,11 @@ Faults find_faults(const CatalogState& state, const Faults* only, PartitionStore
       continue;
     }
     std::vector<std::string> faults;
-    if (const auto table = std::ranges::find(state.tables, table_id, &TableSchema::id);
-        table != state.tables.end()) {
-      verify_partition(Partition(store, record), *table, faults);
-    } else {
+    const auto table = std::ranges::find(state.tables, table_id, &TableSchema::id);
+    if (table == state.tables.end()) {
       faults.push_back(fmt::format("the catalog has no table for partition {}", record.id));
+    } else if (!is_trusted(record.id)) {
+      verify_partition(Partition(store, record), *table, faults);
     }
     if (const auto vector = vectors.find(record.id);
         vector != vectors.end() && vector->second->fault()) {
@@ -235,18 +236,19 @@ VerificationReport verify_data_folder(const std::string& data_dir) {
                          *open_local_file_store(data_dir, settings.storage.max_open_files));
 }
 
-VerificationReport verify_database(Catalog& catalog, FileStore& files) {
+VerificationReport verify_database(Catalog& catalog, FileStore& files,
+                                   const std::function<bool(PartitionId)>& is_trusted) {
   catalog.verify();
   PartitionStore store(files, settings_for_checking());
   store.checks_values = true;
   CatalogState state = catalog.load(catalog.last_commit_number());
-  Faults faults = find_faults(state, nullptr, store);
+  Faults faults = find_faults(state, nullptr, is_trusted, store);
   // A server may have removed files meanwhile, which is no fault if it has retired them.
   for (int look = 0; look < kMostRetries && !faults.empty() &&
                      catalog.last_commit_number() != state.commit_number;
        ++look) {
     state = catalog.load(catalog.last_commit_number());
-    faults = find_faults(state, &faults, store);
+    faults = find_faults(state, &faults, is_trusted, store);
   }
 
   VerificationReport report;

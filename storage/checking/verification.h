@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,10 @@ struct VerificationReport {
 /// Beyond checksums, it proves that a look-up would find each row: that bounds, filter and index
 /// all admit its keys. Throws if the catalog cannot be read.
 VerificationReport verify_data_folder(const std::string& data_dir);
-VerificationReport verify_database(Catalog& catalog, FileStore& files);
+/// Of a partition that `is_trusted`, it reads only the deletion vector.
+VerificationReport verify_database(
+    Catalog& catalog, FileStore& files,
+    const std::function<bool(PartitionId)>& is_trusted = [](PartitionId) { return false; });
 
 /// For reading partitions once each, with all their filters.
 Settings settings_for_checking();

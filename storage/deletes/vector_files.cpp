@@ -92,6 +92,14 @@ std::vector<VectorRecord> write_vectors(FileStore& files, uint64_t file_id,
   return records;
 }
 
+void remove_vector_file(FileStore& files, const std::string& path) noexcept {
+  try {
+    files.remove(path);
+  } catch (const std::exception& failure) {
+    spdlog::warn("{}; the next start will try again", failure.what());
+  }
+}
+
 void VectorFiles::add(std::span<const VectorRecord> vectors) {
   for (const VectorRecord& vector : vectors) {
     file_of_[vector.partition] = vector.file_id;
@@ -120,6 +128,12 @@ std::vector<std::string> VectorFiles::find_orphans(FileStore& files) const {
     }
   }
   return orphans;
+}
+
+RetiredVectorFiles::~RetiredVectorFiles() {
+  for (const std::string& path : paths_) {
+    remove_vector_file(files_, path);
+  }
 }
 
 }  // namespace winnow

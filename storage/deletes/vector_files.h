@@ -24,8 +24,11 @@ DeletionVectors read_vectors(FileStore& files, const CatalogState& state);
 std::vector<VectorRecord> write_vectors(FileStore& files, uint64_t file_id,
                                         const DeletionVectors& vectors);
 
+/// A failure is only logged: the next start finds the file as an orphan.
+void remove_vector_file(FileStore& files, const std::string& path) noexcept;
+
 /// Which files the newest commit needs. Snapshots hold their vectors in memory, so the others can
-/// go at once.
+/// go at once, unless a backup is reading them.
 class VectorFiles {
  public:
   void add(std::span<const VectorRecord> vectors);
@@ -37,6 +40,21 @@ class VectorFiles {
  private:
   std::map<PartitionId, uint64_t> file_of_;
   std::map<uint64_t, size_t> vector_counts_;  ///< By file.
+};
+
+/// Files that only backups still need. They go when it does.
+class RetiredVectorFiles {
+ public:
+  explicit RetiredVectorFiles(FileStore& files) : files_(files) {}
+  RetiredVectorFiles(const RetiredVectorFiles&) = delete;
+  RetiredVectorFiles& operator=(const RetiredVectorFiles&) = delete;
+  ~RetiredVectorFiles();
+
+  void add(std::string path) { paths_.push_back(std::move(path)); }
+
+ private:
+  FileStore& files_;
+  std::vector<std::string> paths_;
 };
 
 }  // namespace winnow

@@ -90,6 +90,15 @@ bool Descriptor::try_lock() const {
   return taken;
 }
 
+std::filesystem::path make_folder(const std::filesystem::path& path) {
+  if (std::error_code cause; std::filesystem::create_directories(path, cause)) {
+    Descriptor(path / "..", O_RDONLY | O_DIRECTORY).sync();
+  } else if (cause) {
+    throw file_error("create the folder", path, cause);
+  }
+  return path;
+}
+
 Error file_error(std::string_view action, const std::filesystem::path& path,
                  std::error_code cause) {
   SqlState state = sqlstate::kIoError;

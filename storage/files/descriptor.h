@@ -41,6 +41,9 @@ class Descriptor {
   int number_;
 };
 
+/// Makes it, durably, unless it is there. Returns `path`.
+std::filesystem::path make_folder(const std::filesystem::path& path);
+
 /// "could not `action` "`path`": the cause", under the SQLSTATE that fits the cause.
 Error file_error(std::string_view action, const std::filesystem::path& path, std::error_code cause);
 

@@ -26,6 +26,7 @@ class FixedCatalog final : public Catalog {
   void settle_audit(const OldestDeletions& /*remaining*/, int64_t /*kept_since*/) override {}
   void forget_history() override {}
   void erase_history() override {}
+  CatalogCopy copy() override { throw not_supported("a copy"); }
   void verify() override {}
 
  private:

@@ -82,3 +82,10 @@ def test_a_catalog_of_format_2_keeps_its_audit(start_server):
     entries = "SELECT user_name, table_name, command, row_count, erased_at > at FROM system.audit"
     assert server.sql(entries) == [("ada", "t", "DELETE", 2, True), ("ada", "t", "DELETE", 1, None)]
     assert server.sql("TABLE t") == [(4,), (5,)]
+
+
+def test_a_catalog_of_format_3_keeps_its_identity(start_server, tmp_path):
+    server = open_copy(start_server, "catalog3")
+    assert server.sql("TABLE t") == [(2,), (3,)]
+    shutil.copytree(GOLDEN / "backup1", tmp_path / "backup")
+    assert run_winnow("backup", tmp_path / "backup", "--url", server.url).returncode == 0

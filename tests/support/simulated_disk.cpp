@@ -121,6 +121,7 @@ class SimulatedDisk::WatchedCatalog final : public Catalog {
   void settle_audit(const OldestDeletions& remaining, int64_t kept_since) override {
     after_step(Room::kNeeded).settle_audit(remaining, kept_since);
   }
+  CatalogCopy copy() override { return after_step(Room::kNotNeeded).copy(); }
   void verify() override { after_step(Room::kNotNeeded).verify(); }
 
  private:

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/digest.h"
 #include "server/ingest/ingest_options.h"
 #include "storage/schema.h"
-
-struct XXH3_state_s;
 
 namespace winnow {
 
@@ -16,17 +14,17 @@ namespace winnow {
 class RequestIdentity {
  public:
   /// `options` outlive it.
-  explicit RequestIdentity(const IngestOptions& options);
+  explicit RequestIdentity(const IngestOptions& options) : options_(options) {}
 
-  void add_to_body(std::string_view bytes);
+  void add_to_body(std::string_view bytes) { body_.add(bytes); }
 
-  std::string body_digest() const;
+  std::string body_digest() const { return body_.hex(); }
   /// What its receipt in that table is filed under. Nothing if it is to have none there.
   std::optional<std::string> key_digest(const TableSchema& table) const;
 
  private:
   const IngestOptions& options_;
-  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> body_;
+  Digest body_;
 };
 
 }  // namespace winnow

@@ -111,6 +111,7 @@ ROUTES = [
     ("GET /", None, EVERYONE + NO_LOGIN),
     ("GET /console/icon.svg", None, EVERYONE + NO_LOGIN),
     ("GET /metrics", None, "RAra"),
+    ("POST /backup", "", "A"),
     ("POST /query", "SELECT 1", EVERYONE),
     ("GET /query?sql=TABLE+own", None, "RAra"),
     ("GET /query?sql=TABLE+secret", None, "RA"),

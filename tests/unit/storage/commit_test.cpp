@@ -80,6 +80,7 @@ class FaultyCatalog final : public Catalog {
   void settle_audit(const OldestDeletions& remaining, int64_t kept_since) override {
     real_->settle_audit(remaining, kept_since);
   }
+  CatalogCopy copy() override { return real_->copy(); }
   void verify() override { real_->verify(); }
 
  private:
