@@ -43,6 +43,11 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WINNOW_BINARY=$<TARGET_FILE:winnow>)
 endforeach()
 
+# Its sample of a million rows would take a sanitizer too long to load.
+if(WINNOW_SANITIZERS)
+  set_tests_properties(server_examples PROPERTIES DISABLED ON)
+endif()
+
 set(check_layers ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.cmake)
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DTREE=${PROJECT_SOURCE_DIR} -P ${check_layers})
 
