@@ -75,7 +75,7 @@ struct Route {
   /// Absent where no login is needed.
   std::optional<Right> right;
 
-  bool unpacks_body() const { return right == Right::kInsert; }
+  bool is_ingest() const { return right == Right::kInsert; }
 
   /// What stands for the star, which is not empty; or for a path without one, an empty name.
   std::optional<std::string_view> match(std::string_view requested) const {
@@ -132,6 +132,31 @@ Response method_not_allowed(const Route& route, std::string_view method) {
   return response;
 }
 
+/// An exchange counts those that come once it exists.
+void note_refusal(const Route& route, const Error& error, const Services& services) {
+  if (route.is_ingest()) {
+    services.metrics.ingest_refused(error);
+  }
+}
+
+Routing enter(const Route& route, Request& request, Gate& gate, const Services& services) {
+  const MessageHead& head = request.head;
+  if (route.right) {
+    admit(request, route, *route.right, gate, services);
+  }
+  if (std::ranges::find(route.methods, head.method) == route.methods.end()) {
+    return method_not_allowed(route, head.method);
+  }
+  if (const std::optional<Compression> encoding = content_encoding(head);
+      !encoding || (encoding != Compression::kNone && !route.is_ingest())) {
+    const Error error =
+        not_supported("Content-Encoding " + quote_for_message(*head.field("content-encoding")));
+    note_refusal(route, error, services);
+    return error_response(Status::kUnsupportedMediaType, error);
+  }
+  return route.start({request, std::string(*route.match(request.target.path)), services});
+}
+
 }  // namespace
 
 Routing route(const MessageHead& head, Gate& gate, const Services& services) {
@@ -148,19 +173,12 @@ Routing route(const MessageHead& head, Gate& gate, const Services& services) {
             .with_hint("The routes are /query, /ingest/TABLE, /es/_bulk, /v1/logs, /v1/traces, "
                        "/backup, /health, /ready and /metrics. The console is at /."));
   }
-  if (found->right) {
-    admit(request, *found, *found->right, gate, services);
+  try {
+    return enter(*found, request, gate, services);
+  } catch (const Error& error) {
+    note_refusal(*found, error, services);
+    throw;
   }
-  if (std::ranges::find(found->methods, head.method) == found->methods.end()) {
-    return method_not_allowed(*found, head.method);
-  }
-  if (const std::optional<Compression> encoding = content_encoding(head);
-      !encoding || (encoding != Compression::kNone && !found->unpacks_body())) {
-    return error_response(
-        Status::kUnsupportedMediaType,
-        not_supported("Content-Encoding " + quote_for_message(*head.field("content-encoding"))));
-  }
-  return found->start({request, std::string(*found->match(request.target.path)), services});
 }
 
 }  // namespace winnow::http

@@ -209,6 +209,18 @@ def test_the_tables_above_have_every_route_and_kind_of_statement():
         assert re.search(spelt.get(rule, re.sub("([A-Z])", r" .*\1", rule).lower()), text), rule
 
 
+def test_a_load_that_is_turned_away_at_the_door_is_counted(server):
+    server.ingest("own", ROW, bearer("nobody"))
+    server.ingest("secret", ROW, bearer("own_shipper"))
+    server.ingest("own", ROW, {**bearer("own_shipper"), "Content-Encoding": "br"})
+    query_as(server, "nobody", "SELECT 1")
+    page = server.request("GET", "/metrics", None, bearer("admin")).text
+    counts = re.findall(
+        r'^winnow_ingest_refused_requests_total\{code="(\w+)"\} ([1-9].*)', page, re.M
+    )
+    assert dict(counts) == {"28P01": "1", "42501": "1", "0A000": "1"}
+
+
 def test_a_refused_request_changes_nothing(server):
     both = "".join(f'{{"index": {{"_index": "{table}"}}}}\n{ROW}' for table in ["own", "secret"])
     assert server.request("POST", "/es/_bulk", both, bearer("own_shipper")).status == 403
