@@ -30,6 +30,18 @@ function remarksOn(report) {
   ].flatMap((remark) => (remark ? element("p", { class: "remark" }, remark) : []));
 }
 
+/**
+ * A folder is dropped as a file, often of no size, which fails only when it is read.
+ * @param {File} file
+ */
+async function requireReadable(file) {
+  try {
+    await (file.size > 0 ? file.slice(0, 1) : file).arrayBuffer();
+  } catch {
+    throw new Failure({ message: "it is a folder, or a file that cannot be read" });
+  }
+}
+
 /** One file on its way into a table, and the item that tells how it goes. */
 export class FileLoad {
   #client;
@@ -69,21 +81,8 @@ export class FileLoad {
   }
 
   async #load() {
-    // A folder is dropped as a file, which fails only when it is read.
-    await new Response(this.#file.slice(0, this.#file.size ? 1 : undefined))
-      .arrayBuffer()
-      .catch(() => {
-        throw new Failure({ message: "it is a folder, or a file that cannot be read" });
-      });
-    const { rows } = await this.#client.query(FIND_TABLE, [this.#table], this.#stop.signal);
-    const options =
-      rows.length === 0
-        ? {}
-        : await this.#choose(element("p", {}, `The table ${this.#table} exists already.`), {
-            "Add to its rows": {},
-            "Replace its rows": { replace: "true" },
-          });
-
+    await requireReadable(this.#file);
+    const options = await this.#askIfTableExists();
     try {
       return await this.#upload(options);
     } catch (error) {
@@ -95,6 +94,18 @@ export class FileLoad {
       });
       return await this.#upload({ ...options, ...keep });
     }
+  }
+
+  /** Resolves to the parameters of the load. */
+  async #askIfTableExists() {
+    const { rows } = await this.#client.query(FIND_TABLE, [this.#table], this.#stop.signal);
+    if (rows.length === 0) {
+      return {};
+    }
+    return this.#choose(element("p", {}, `The table ${this.#table} exists already.`), {
+      "Add to its rows": {},
+      "Replace its rows": { replace: "true" },
+    });
   }
 
   /**
