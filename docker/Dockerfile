@@ -1,6 +1,8 @@
 # The context is the repository's root: docker build -f docker/Dockerfile .
 
 FROM debian:12.12-slim AS build
+# Java, which ANTLR needs, fails to install without this folder, and a slim image may lack it.
+RUN mkdir -p /usr/share/man/man1
 WORKDIR /source
 COPY . .
 RUN ./run package && cmake --build build/release --target winnow_generate
