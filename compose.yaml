@@ -80,13 +80,13 @@ services:
       - secrets:/secrets:ro
 
   logins:
-    <<: *built-here
+    <<: *confined
+    image: debian:12.12-slim
     profiles: [logins]
     entrypoint: [cat]
     command: [/secrets/current/logins]
     user: "0:0"
     network_mode: none
-    healthcheck: {disable: true}
     # What it prints must reach the terminal and no log.
     logging: {driver: none}
     depends_on: *after-secrets

@@ -29,9 +29,9 @@ part == "list" {
   is_alone = substr($0, 28, 1) != " "
   argument = is_alone ? $0 : substr($0, 1, 28)
   sub(/ +$/, "", argument)
-  # CLI11 calls any string TEXT, and the usage line has said what is required.
+  # What CLI11 adds about types and presence is noise here.
   if (argument !~ /^-/) sub(/ .*/, "", argument)
-  sub(/TEXT:/, "", argument)
+  gsub(/TEXT:| REQUIRED$/, "", argument)
   print ".TP\n.B " escaped(argument)
   if (!is_alone && length($0) > 28) print escaped(substr($0, 29))
   next

@@ -156,6 +156,21 @@ def test_the_package_serves_under_systemd_and_its_rows_outlive_it(root, tmp_path
         wait_for_server()
         assert (value(LOOKUP), value("SELECT count(*) FROM logs")) == ("7", "999")
 
+        as_winnow = "setpriv --reuid winnow --regid winnow --clear-groups winnow"
+        shell(
+            f"""
+            install -d -o winnow -m 0700 /var/backups/winnow
+            {as_winnow} backup /var/backups/winnow
+            winnow sql 'DROP TABLE logs'
+            systemctl stop winnow
+            mv /var/lib/winnow/data /var/lib/winnow/replaced
+            {as_winnow} restore /var/backups/winnow --data-dir /var/lib/winnow/data
+            systemctl start winnow
+            """
+        )
+        wait_for_server()
+        assert value(LOOKUP) == "7"
+
 
 def copy_into(root, arguments):
     """COPY, with the checkout for the context and for the build stage's working folder."""
@@ -249,6 +264,17 @@ def test_the_image_serves_alone_and_as_compose_runs_it(root, tmp_path):
         count = ["winnow", "sql", "SELECT count(*) FROM sample_logs"]
         assert "1000500" in run(*inside(pid), f"WINNOW_TOKEN={token}", *count)
         assert not succeeds(*inside(pid), *count)
+
+        (root / "backup").mkdir()
+        run("install", "--directory", f"--owner={uid_of(alone)}", tmp_path / "backup")
+        volumes = [*SERVICES["winnow"]["volumes"], "backup:/backup"]
+        client = {**SERVICES["winnow"], "environment": {"WINNOW_TOKEN": token}, "volumes": volumes}
+        for command in [
+            "backup /backup --url http://winnow:8477",
+            "restore /backup --data-dir /var/lib/winnow/restored",
+        ]:
+            one_off = engine.command({**client, "command": command.split()}, beside=pid)
+            assert "rows 1000500" in run(*one_off)
 
         names = [path.name for path in (tmp_path / "secrets/current").iterdir()]
         reading = f"cd /secrets/current; for name in {' '.join(names)}; do"
