@@ -1,7 +1,7 @@
 winnow_add_layer(server)
 target_link_libraries(winnow_server PRIVATE
-  Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::idn PkgConfig::xxhash prometheus-cpp::core
-  simdjson::simdjson spdlog::spdlog ZLIB::ZLIB zstd::libzstd_shared)
+  Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::idn prometheus-cpp::core simdjson::simdjson
+  spdlog::spdlog ZLIB::ZLIB zstd::libzstd_shared)
 target_include_directories(winnow_server SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # ThreadSanitizer cannot follow the fences in Asio's headers, and g++ says so.
 if(WINNOW_SANITIZERS STREQUAL "thread")

@@ -13,7 +13,8 @@ QueryExchange::QueryExchange(const Request& request, const Services& services)
       max_message_bytes_(services.engine.settings()->limits.max_message_bytes),
       body_memory_(services.engine.memory()),
       has_sql_in_url_(request.head.method == "GET"),
-      has_json_body_(request.media_type() == kJsonType) {
+      has_json_body_(request.media_type() == kJsonType),
+      reads_errors_in_body_(request.head.field("prefer") == "error-in-body") {
   for (const auto& [name, value] : request.target.parameters) {
     if (name == "format") {
       format_ = parse_result_format(value);
@@ -149,7 +150,7 @@ Response QueryExchange::fail(const Error& error) {
     return error_response(error, sql_);
   }
   Response piece;
-  piece.ending = Response::Ending::kBrokenOff;
+  piece.ending = reads_errors_in_body_ ? Response::Ending::kComplete : Response::Ending::kBrokenOff;
   writer_->break_off(error, sql_, piece.body);
   return piece;
 }

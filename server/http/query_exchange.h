@@ -37,6 +37,7 @@ class QueryExchange final : public Exchange {
   MemoryReservation body_memory_;
   bool has_sql_in_url_;
   bool has_json_body_;
+  bool reads_errors_in_body_;  ///< The client has said so, and a late error needs no break.
   ResultFormat format_ = ResultFormat::kJson;
   std::string body_;
   std::string sql_;

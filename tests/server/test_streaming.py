@@ -90,6 +90,13 @@ def test_an_error_in_mid_stream_breaks_an_http_answer_off(server):
         assert "statistics" not in ending
 
 
+def test_a_client_that_reads_errors_in_the_body_gets_the_whole_of_it(server):
+    answer = server.request("POST", "/query", FAILS_AT_THE_END, {"Prefer": "error-in-body"})
+    body = json.loads(answer.body)
+    assert answer.status == 200 and body["error"]["code"] == "22012"
+    assert "statistics" not in body
+
+
 def test_the_sql_command_fails_on_an_error_in_mid_stream(server):
     for result_format in ["table", "csv", "json"]:
         result = run_winnow("sql", FAILS_AT_THE_END, "--url", server.url, "--format", result_format)

@@ -84,10 +84,7 @@ def test_an_error_in_mid_stream_shows_no_rows(server, page):
     statement = "SELECT n, 1 / (50000 - n) FROM generate_series(1, 60000) n"
     page.open(server, "#sql")
     page.run_sql(statement)
-    assert page.text(".problem strong") in [
-        "division by zero",
-        "the answer broke off before its end",
-    ]
+    assert page.text(".problem strong") == "division by zero"
     assert "not the whole result" in page.text(".problem") and not page.all(".rows")
 
 
