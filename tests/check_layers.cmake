@@ -7,7 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/../cmake/layers.cmake)
 set(confined
   "^(Sql|antlr4|parser/antlr/)" "^parser/antlr/"
   "^boost/(asio|beast)" "^server/.*\\.cpp$"
-  "^prometheus/" "^server/.*\\.cpp$")
+  "^(prometheus|server/metrics)/" "^server/metrics/")
 
 function(check_include layer file included)
   string(REGEX MATCH "^[^/]*" folder ${included})

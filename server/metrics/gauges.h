@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/metric_series.h"
+#include "server/metrics/series.h"
 
 namespace winnow {
 class Engine;

@@ -1,4 +1,4 @@
-#include "server/table_metrics.h"
+#include "server/metrics/table_series.h"
 
 #include <array>
 #include <span>

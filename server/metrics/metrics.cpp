@@ -10,9 +10,9 @@
 
 #include "server/access/rights.h"
 #include "server/ingest/table_report.h"
-#include "server/metric_gauges.h"
+#include "server/metrics/gauges.h"
+#include "server/metrics/table_series.h"
 #include "server/session/engine.h"
-#include "server/table_metrics.h"
 
 namespace winnow {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/metric_gauges.h"
+#include "server/metrics/gauges.h"
 
 #include <algorithm>
 #include <chrono>

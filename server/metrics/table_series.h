@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "planner/scan_counters.h"
-#include "server/metric_series.h"
+#include "server/metrics/series.h"
 #include "storage/format/filter_report.h"
 
 namespace winnow::metric {
