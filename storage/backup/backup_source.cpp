@@ -8,9 +8,10 @@ BackupSource::BackupSource(Checkpoint checkpoint, FileStore& files, BackupListin
       offered_(std::move(offer.files)),
       listing_{checkpoint_.catalog.database_id,
                checkpoint_.snapshot->commit_number,
+               checkpoint_.catalog.run_of(checkpoint_.snapshot->commit_number),
                checkpoint_.time,
                {}} {
-  listing_.require_successor_of(offer);
+  listing_.require_successor_of(offer, checkpoint_.catalog.run_of(offer.commit_number));
 }
 
 bool BackupSource::advance(BackupSink& sink) {

@@ -20,8 +20,9 @@ class BackupSink {
 
 /// The server's side of a backup: it sends the files of a checkpoint that the other side lacks.
 ///
-/// A name does not prove a file's content, since a restored database gives out the ids of its lost
-/// future again. So a file that the other side has is read all the same, and compared by digest.
+/// A name does not prove a file's content: either disk may have decayed, and an interrupted backup
+/// may have left files of another database. So a file that the other side has is read all the same,
+/// and compared by digest.
 class BackupSource {
  public:
   /// `offer` is the earlier backup, with the files that its folder really has. Throws 55000 if the

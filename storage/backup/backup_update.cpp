@@ -26,7 +26,9 @@ BackupUpdate::BackupUpdate(const std::string& folder) : folder_(folder) {
 }
 
 BackupListing BackupUpdate::offer() const {
-  return {earlier_.database_id, earlier_.commit_number, earlier_.time, on_disk_};
+  BackupListing offer = earlier_;
+  offer.files = on_disk_;
+  return offer;
 }
 
 void BackupUpdate::begin_file(std::string_view path) {
@@ -77,14 +79,14 @@ void BackupUpdate::require_same_as_earlier(const std::string& path,
                 path)
         .with_hint(
             "The backup is unchanged. If `winnow check` finds that file damaged in the data "
-            "folder, copy it back from the backup. If the server was restored from an older "
-            "backup, use another folder.");
+            "folder, copy it back from the backup.");
   }
 }
 
 BackupOutcome BackupUpdate::commit() {
   const BackupListing& listing = outcome_.listing = BackupListing::decode(listing_text_);
-  listing.require_successor_of(earlier_);
+  // Only the server has the history at hand, and it has compared the runs.
+  listing.require_successor_of(earlier_, earlier_.run);
   verify();
 
   std::vector<std::string> unsynced = outcome_.repaired;

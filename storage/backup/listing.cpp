@@ -62,8 +62,8 @@ int64_t take_number(std::string_view key, std::string_view& text) {
 }  // namespace
 
 std::string BackupListing::encode() const {
-  std::string text = fmt::format("winnow-backup {}\ndatabase {}\ncommit {}\ntime {}\n",
-                                 kListingFormat, database_id, commit_number, time);
+  std::string text = fmt::format("winnow-backup {}\ndatabase {}\ncommit {}\nrun {}\ntime {}\n",
+                                 kListingFormat, database_id, commit_number, run, time);
   for (const auto& [path, digest] : files) {
     text += fmt::format("file {}  {}\n", digest, path);
   }
@@ -84,6 +84,7 @@ BackupListing BackupListing::decode(std::string_view text) {
   BackupListing listing;
   listing.database_id = take_field("database", text);
   listing.commit_number = take_number("commit", text);
+  listing.run = take_field("run", text);
   listing.time = take_number("time", text);
   while (!text.empty()) {
     const std::string_view field = take_field("file", text);
@@ -109,7 +110,8 @@ const std::string& BackupListing::catalog_path() const {
 }
 
 // Otherwise the nightly backup of a server that has lost its disk would wipe out the only copy.
-void BackupListing::require_successor_of(const BackupListing& earlier) const {
+void BackupListing::require_successor_of(const BackupListing& earlier,
+                                         std::string_view run_at_earlier_commit) const {
   const auto refusal = [](std::string_view cause) {
     return Error(sqlstate::kObjectNotInPrerequisiteState, "the folder holds {}", cause)
         .with_hint("It is unchanged. Check that this is the right server, or use another folder.");
@@ -120,6 +122,9 @@ void BackupListing::require_successor_of(const BackupListing& earlier) const {
   if (earlier.commit_number > commit_number) {
     throw refusal(fmt::format("a backup of commit {}, and the server is only at commit {}",
                               earlier.commit_number, commit_number));
+  }
+  if (earlier.run != run_at_earlier_commit) {
+    throw refusal("changes that the server never had: it was restored from an older state");
   }
 }
 

@@ -17,6 +17,7 @@ using FileDigests = std::map<std::string, std::string, std::less<>>;
 struct BackupListing {
   std::string database_id = "none";
   uint64_t commit_number = 0;
+  std::string run = "none";  ///< That made the commit: see CatalogCopy.
   int64_t time = 0;
   FileDigests files;
 
@@ -31,7 +32,9 @@ struct BackupListing {
   const std::string& catalog_path() const;
 
   /// Throws 55000 unless a backup of this state may take the place of `earlier`.
-  void require_successor_of(const BackupListing& earlier) const;
+  /// `run_at_earlier_commit` is from this state's own history.
+  void require_successor_of(const BackupListing& earlier,
+                            std::string_view run_at_earlier_commit) const;
 };
 
 bool is_backup(const std::string& folder);

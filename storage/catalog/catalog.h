@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,7 +70,16 @@ struct CatalogCommit {
 struct CatalogCopy {
   /// Drawn at random when the catalog was made. A restored one keeps it.
   std::string database_id;
+  /// From the number of a run's first commit to that commit's token. A run is one opening of the
+  /// catalog, so two catalogs that had a commit from the same run agree on all up to it.
+  std::map<uint64_t, std::string> runs;
   std::string sqlite_file;  ///< It needs no log beside it.
+
+  /// The token of the run that made a commit, or "none" before the first.
+  std::string run_of(uint64_t commit_number) const {
+    const auto next = runs.upper_bound(commit_number);
+    return next == runs.begin() ? "none" : std::prev(next)->second;
+  }
 };
 
 /// The durable record of which tables, partitions and deletion vectors exist. Every row carries the

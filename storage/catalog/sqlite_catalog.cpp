@@ -150,7 +150,11 @@ class SqliteCatalog final : public Catalog {
                               digest_of(fmt::format("retired = {}", commit.number));
       Statement(connection_, "INSERT INTO commits VALUES (?, ?, ?)")
           .run(commit.number, commit.token, digest);
+      if (!has_committed_) {
+        Statement(connection_, "INSERT INTO runs VALUES (?, ?)").run(commit.number, commit.token);
+      }
     });
+    has_committed_ = true;
     mark_.write(commit.number);
   }
 
@@ -212,7 +216,11 @@ class SqliteCatalog final : public Catalog {
       if (!identity.next()) {
         throw damaged_catalog(connection_, "it has no identity");
       }
-      copy = {identity.text(0), connection_.serialize()};
+      copy.database_id = identity.text(0);
+      for (Statement runs(connection_, "SELECT first_commit, token FROM runs"); runs.next();) {
+        copy.runs.emplace(runs.integer(0), runs.text(1));
+      }
+      copy.sqlite_file = connection_.serialize();
     });
     return copy;
   }
@@ -261,6 +269,7 @@ class SqliteCatalog final : public Catalog {
       connection_.execute(R"(
         CREATE TABLE identity (database_id TEXT NOT NULL);
         INSERT INTO identity VALUES (lower(hex(randomblob(16))));
+        CREATE TABLE runs (first_commit INTEGER PRIMARY KEY, token TEXT NOT NULL);
         PRAGMA user_version = 3)");
     });
   }
@@ -292,6 +301,7 @@ class SqliteCatalog final : public Catalog {
   std::unique_ptr<Descriptor> lock_;  ///< Null for a reader. Released after the connection closes.
   sqlite::Connection connection_;
   CommitMark mark_;
+  bool has_committed_ = false;
 };
 
 }  // namespace

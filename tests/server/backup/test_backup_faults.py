@@ -163,9 +163,26 @@ def test_a_server_that_went_back_does_not_replace_a_later_backup(server, folder,
 
     restore_into(server, folder)
     assert "only at commit" in refusal("backup", later, "--url", server.url)
-    server.sql("INSERT INTO t VALUES (5)")
-    assert "not the one in the backup" in refusal("backup", later, "--url", server.url)
+    for statement in ["CREATE TABLE u (n int)", "INSERT INTO u VALUES (5)", "OPTIMIZE t"]:
+        server.sql(statement)
+        assert "never had" in refusal("backup", later, "--url", server.url)
+        server.restart()
     assert contents(later) == before
+    back_up(server, folder)
+
+
+def test_a_copy_of_the_data_folder_does_not_replace_a_later_backup(server, folder, tmp_path):
+    shutil.copytree(server.data_dir, tmp_path / "snapshot")
+    server.sql("CREATE TABLE precious (n int)")
+    back_up(server, folder)
+    before = contents(folder)
+
+    server.stop()
+    shutil.rmtree(server.data_dir)
+    shutil.move(tmp_path / "snapshot", server.data_dir)
+    server.start().sql("CREATE TABLE other (n int)")
+    assert "never had" in refusal("backup", folder, "--url", server.url)
+    assert contents(folder) == before
 
 
 def test_no_command_writes_into_a_folder_that_is_not_its_own(server, folder, tmp_path):

@@ -11,7 +11,7 @@ namespace winnow {
 namespace {
 
 std::string listing_with_line(const std::string& first_line, const std::string& last_line) {
-  const std::string text = first_line + "\ndatabase d\ncommit 1\ntime 1\n" + last_line;
+  const std::string text = first_line + "\ndatabase d\ncommit 1\nrun r\ntime 1\n" + last_line;
   return fmt::format("{}end {}\n", text, Digest().add(text).hex());
 }
 
