@@ -178,12 +178,23 @@ class Search {
            parse_vector_file_path(path.string()).has_value();
   }
 
+  static bool is_own_data_file(const fs::path& path) {
+    const auto id = parse_partition_folder(path.parent_path().filename().string());
+    return id && path == PartitionPaths(*id).data;
+  }
+
   void search_bytes(const fs::path& path) {
     const size_t overlap = std::max(value_.size(), sizeof(int64_t));
     std::ifstream file(root_ / path, std::ios::binary);
     std::string piece(kPieceBytes, '\0');
     std::string bytes;
     while (file.read(piece.data(), kPieceBytes).gcount() > 0) {
+      if (bytes.empty() && piece.starts_with(kDataFile.magic) && !is_own_data_file(path)) {
+        report_.unreadable.push_back(fmt::format(
+            "\"{}\" holds encoded rows and is no partition of this folder: check the folder that "
+            "it belongs to, or remove it",
+            path.string()));
+      }
       bytes.erase(0, bytes.size() - std::min(bytes.size(), overlap))
           .append(piece, 0, file.gcount());
       if (std::ranges::any_of(raw_forms_, [&](const std::string& form) {

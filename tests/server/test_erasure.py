@@ -146,6 +146,21 @@ def test_check_finds_a_value_in_another_spelling(server, stored, typed):
     assert not is_found(server, typed.replace("1", "6").replace("7", "6"))
 
 
+@pytest.mark.parametrize("copy", ["nested/partitions/0000000002/data.hdx", "partitions/rows.bak"])
+def test_check_does_not_vouch_for_rows_that_were_copied_into_the_folder(server, copy):
+    server.sql("CREATE TABLE t AS SELECT 7000000 + n AS n FROM generate_series(1, 100) n")
+    (data,) = server.data_dir.rglob("data.hdx")
+    (server.data_dir / copy).parent.mkdir(parents=True, exist_ok=True)
+    (server.data_dir / copy).write_bytes(data.read_bytes())
+    server.sql("DELETE FROM t WHERE n = 7000050")
+    server.sql("VACUUM t")
+
+    result = run_winnow("check", server.data_dir, "--find=7000050")
+    assert result.returncode != 0 and f'NOT SEARCHED: "{copy}"' in result.stdout, result
+    (server.data_dir / copy).unlink()
+    assert not is_found(server, "7000050")
+
+
 def test_check_finds_a_name_that_a_column_once_had(server):
     server.sql(f'CREATE TABLE t AS SELECT 1 AS "{CANARY}"')
     server.sql(f'ALTER TABLE t RENAME "{CANARY}" TO n')
