@@ -31,7 +31,7 @@ groups:
         expr: |
           increase(hdx_partition_bloom_filters_capped_total[1h]) > 0
           or (hdx_partition_bloom_filters_capped_total > 0
-            unless hdx_partition_bloom_filters_capped_total offset 1h)
+            unless last_over_time(hdx_partition_bloom_filters_capped_total[1h] offset 1h))
         labels: {severity: warning}
         annotations:
           summary: A cap has kept new filters of {{ $labels.table }} from their target rate.
@@ -67,7 +67,7 @@ groups:
         expr: |
           increase(winnow_ingest_refused_requests_total[10m]) > 0
           or (winnow_ingest_refused_requests_total > 0
-            unless winnow_ingest_refused_requests_total offset 10m)
+            unless last_over_time(winnow_ingest_refused_requests_total[1h] offset 10m))
         labels: {severity: warning}
         annotations:
           summary: Requests that bring rows were refused with {{ $labels.code }}.

@@ -126,6 +126,15 @@ tests:
             exp_annotations: {summary: Requests that bring rows were refused with 22P04.}
       - {eval_time: 35m, alertname: WinnowIngestRefused}
 
+  - name: a failed scrape does not bring back what is long past
+    interval: 1m
+    input_series:
+      - {series: 'winnow_ingest_refused_requests_total{code="22P04"}', values: 1x99 stale 1x70}
+      - {series: 'hdx_partition_bloom_filters_capped_total{table="t"}', values: 1x99 stale 1x70}
+    alert_rule_test:
+      - {eval_time: 110m, alertname: WinnowIngestRefused}
+      - {eval_time: 160m, alertname: WinnowFiltersCapped}
+
   - name: a disk is nearly full with less than a tenth free
     interval: 1m
     input_series:
