@@ -2,8 +2,8 @@
 
 /** @typedef {Node | string | false | null | undefined} Child What is not a node or text is left out. */
 
-/** Controls, and what is invisible or reorders the text around it. */
-const UNSEEN = /([\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;
+/** Controls, and what is invisible, passes for a space, or reorders the text around it. */
+const UNSEEN = /((?! )[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
 const ESCAPES = new Map([
   ["\n", "\\n"],
   ["\r", "\\r"],

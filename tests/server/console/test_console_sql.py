@@ -9,9 +9,11 @@ from selenium.webdriver import Keys
 pytest_plugins = ["browser"]
 
 
-def read_csv(content):
+def read_csv(content, delimiter=","):
     assert content.startswith(b"\xef\xbb\xbf")
-    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+    return list(
+        csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=delimiter)
+    )
 
 
 def test_values_are_shown_and_exported_exactly(server, page):
@@ -42,19 +44,29 @@ def test_null_and_the_empty_text_look_like_nothing_else(server, page):
 
 
 def test_the_export_holds_no_formula(server, page):
-    formulas = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1", '=A("a","b")']
-    harmless = ["-5", "-0.25", "a=b", "a\n=1", 'a",=1', "a;=1"]
+    formulas = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "  =1", "＝1", '=A("a","b")', "\tx"]
+    inner = {"a;=1;": "a;'=1;", "a\n =1": "a\n' =1", 'a\t"+1': "a\t'\"+1", "\r=1": "'\r'=1"}
+    harmless = ["-5", "-0.25", "a=b", 'a",=1', "a;b=1"]
     server.sql('CREATE TABLE t (n int, "=name" text)')
-    for n, text in enumerate(formulas + harmless, 1):
-        server.sql("INSERT INTO t VALUES (%s, %s)", [-n, text])
+    for n, text in enumerate([*formulas, *inner, *harmless], 1):
+        server.sql("INSERT INTO t VALUES (%s, %s)", [n, text])
 
     page.open(server, "#sql")
-    page.run_sql("SELECT * FROM t ORDER BY n DESC")
+    page.run_sql("SELECT * FROM t ORDER BY n")
     content = page.download("Export CSV", "result.csv")
     header, *rows = read_csv(content)
     assert header == ["n", "'=name"]
-    assert [text for _, text in rows] == [f"'{text}" for text in formulas] + harmless
-    assert content.endswith(b'\r\n-15,"a;=1"\r\n')
+    guarded = [f"'{text}" for text in formulas]
+    assert [text for _, text in rows] == [*guarded, *inner.values(), *harmless]
+    for delimiter in ";\t":
+        cells = [cell.strip(' "') for row in read_csv(content, delimiter) for cell in row]
+        assert [cell for cell in cells if cell.startswith(tuple("=+-@＝"))] == []
+
+
+def test_the_export_keeps_a_row_that_is_only_a_null(server, page):
+    page.open(server, "#sql")
+    page.run_sql("VALUES (-1), (NULL), (2)")
+    assert page.download("Export CSV", "result.csv").endswith(b'\r\n-1\r\n""\r\n2\r\n')
 
 
 def test_controls_and_markup_are_shown_and_do_not_act(server, page):
@@ -64,6 +76,9 @@ def test_controls_and_markup_are_shown_and_do_not_act(server, page):
     assert page.rows() == [[r"aU+202Egpj.exeU+001B[0m\nbU+200B"]]
     page.wait_for(".rows td").click()
     assert page.text(".details dd") == "aU+202Egpj.exeU+001B[0m\nbU+200B"
+
+    page.run_sql(r"SELECT E'a b\u00A0c\u3164\uFE0F'")
+    assert page.rows() == [["a bU+00A0cU+3164U+FE0F"]]
 
     page.run_sql("SELECT '<img src=x>'::int")
     assert '"<img src=x>"' in page.text(".problem strong")
@@ -133,6 +148,32 @@ def test_escape_cancels_the_statement_on_the_server(server, page):
     assert page.rows() == [["1"]]
 
 
+def test_a_running_statement_keeps_its_editor(server, page):
+    server.sql("CREATE TABLE t AS SELECT 1 AS n")
+    page.open(server, "#sql")
+    page.start_sql("SELECT pg_sleep(600)")
+    page.script("location.hash = 'tables=t'")
+    page.click("Show rows")
+    wait_until(lambda: page.script("return location.hash") == "#sql", "the editor is shown")
+    assert page.script("return document.querySelector('textarea').value") == "SELECT pg_sleep(600)"
+
+
+def test_a_waterfall_is_drawn_only_for_what_is_one_trace(server, page):
+    def draw(*spans):
+        values = ", ".join(f"({span}, {parent}, '{status}')" for span, parent, status in spans)
+        page.run_sql(
+            f"SELECT *, now() AS ts, 1 AS duration_ms FROM (VALUES {values}) "
+            "AS s (span_id, parent_id, status_code)"
+        )
+        return page.texts(".waterfall header p")
+
+    page.open(server, "#sql")
+    assert draw((1, 0, "OK"), (2, 0, "OK")) == []
+    assert draw((1, 8, "OK"), (2, 9, "OK")) == []
+    spans = [(0, "NULL", "NO_ERROR"), (1, 0, "STATUS_CODE_ERROR"), (2, 0, "OK")]
+    assert draw(*spans) == ["3 spans · 1 ms · 1 error"]
+
+
 def test_a_command_shows_its_count_its_notices_and_its_funnel(server, page):
     server.sql("CREATE TABLE t (n int); INSERT INTO t VALUES (1), (1)")
     server.sql("INSERT INTO t VALUES (2)")
@@ -154,6 +195,10 @@ def test_the_histogram_counts_each_row_in_its_bar(server, page):
         "2025-03-04 01:00:00: 1 row",
     ]
     assert page.text(".histogram header p") == "up to 2 rows per 1 min · 2 rows not drawn"
+
+    for day in ["9999-12-30", "1969-12-31"]:
+        page.run_sql(f"VALUES ('{day} 23:59:59.999999'::timestamp)")
+        assert page.wait_for(".bars > *").get_attribute("title") == f"{day} 23:59:59.999: 1 row"
 
 
 def test_history_outlives_the_page_until_it_is_cleared(server, page):

@@ -24,6 +24,14 @@ function label(timeMs, widthMs) {
 }
 
 /**
+ * Rounded down, also before 1970.
+ * @param {bigint} nanoseconds
+ */
+function wholeMilliseconds(nanoseconds) {
+  return Number(nanoseconds / 1_000_000n) - (nanoseconds % 1_000_000n < 0n ? 1 : 0);
+}
+
+/**
  * The times must not be empty.
  * @param {number[]} timesMs
  */
@@ -49,9 +57,7 @@ function countInBars(timesMs) {
  * @param {(bigint | undefined)[]} times In nanoseconds, one for each row.
  */
 export function histogram(title, times) {
-  const timesMs = times.flatMap((time) =>
-    time === undefined ? [] : Math.floor(Number(time / 1000n) / 1000),
-  );
+  const timesMs = times.flatMap((time) => (time === undefined ? [] : wholeMilliseconds(time)));
   if (timesMs.length === 0) {
     return undefined;
   }

@@ -7,14 +7,13 @@ const BYTE_ORDER_MARK = "\uFEFF";
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 /** Spreadsheets may trim a cell first, and some take the full-width signs as well. */
 const FORMULA = /^([\t\r\n]|\s*[=+\-@＝＋－＠])/;
+/** One that splits at semicolons or tabs ignores the quotes, so a cell may also begin inside them. */
+const INNER_FORMULA = /([;\t\r\n])(?=(?:[^\S\t\r\n]|")*[=+\-@＝＋－＠])/g;
 
-/**
- * Text is always in quotes, since a spreadsheet may also split at semicolons and tabs.
- * @param {string} text
- */
+/** @param {string} text */
 function textField(text) {
   const guard = FORMULA.test(text) && !NUMBER.test(text) ? "'" : "";
-  return `"${guard}${text.replaceAll('"', '""')}"`;
+  return `"${guard}${text.replace(INNER_FORMULA, "$1'").replaceAll('"', '""')}"`;
 }
 
 /**
@@ -38,5 +37,6 @@ export function toCsv({ columns, rows }) {
     columns.map((column) => textField(column.name)),
     ...rows.map((row) => row.map((cell, position) => field(cell, areNumbers[position]))),
   ];
-  return BYTE_ORDER_MARK + lines.map((fields) => `${fields.join(",")}\r\n`).join("");
+  // Readers skip a blank line, and the row would be lost.
+  return BYTE_ORDER_MARK + lines.map((fields) => `${fields.join(",") || '""'}\r\n`).join("");
 }

@@ -18,8 +18,9 @@ import { holdsNumbers, holdsTimes, nanosecondsOf } from "../text/values.js";
  * @property {Cell[]} row
  */
 
-/** What exporters write for the parent of a root. */
+/** What exporters write for the parent of a root, unless it is another span's ID. */
 const NO_PARENT = /^(0*|root)$/;
+const FAILED = /^(2|(status_?code_?)?error)$/i;
 const NANOSECONDS_IN = { ns: 1, us: 1e3, ms: 1e6 };
 
 /**
@@ -102,15 +103,20 @@ export function spansOf({ columns, rows }) {
   const name = reader(columns, ["name", "spanname", "operationname", "operation"]) ?? id;
   const service = reader(columns, ["servicename", "service", "podname"]);
   const status = reader(columns, ["statuscode"]);
+  const ids = new Set(rows.map(id));
+  const parentOf = (/** @type {Cell[]} */ row) => {
+    const named = parent(row);
+    return NO_PARENT.test(named ?? "") && (!ids.has(named) || named === id(row)) ? null : named;
+  };
   return rows.map((row) => ({
     trace: trace?.(row) ?? null,
     id: id(row),
-    parent: NO_PARENT.test(parent(row) ?? "") ? null : parent(row),
+    parent: parentOf(row),
     name: name(row),
     service: service?.(row) ?? null,
     start: start(row),
     durationNs: duration(row, start(row)),
-    hasFailed: /^2$|error$/i.test(status?.(row) ?? ""),
+    hasFailed: FAILED.test(status?.(row) ?? ""),
     row,
   }));
 }

@@ -42,13 +42,17 @@ export function focus() {
 }
 
 /**
- * For a statement that the console has written, at the user's request.
+ * For a statement that the console has written, at the user's request. While another is running,
+ * it shows that one.
  * @param {string} sql
  */
 export function showAndRun(sql) {
   goTo("sql");
-  editor.value = sql;
-  form.requestSubmit();
+  // Otherwise the result of the running statement would appear under this one.
+  if (!pane.isBusy) {
+    editor.value = sql;
+    form.requestSubmit();
+  }
 }
 
 /**

@@ -6,6 +6,7 @@ import { histogram } from "../parts/histogram.js";
 import { note, warning } from "../parts/notes.js";
 import { countOf, formatDuration } from "../text/amounts.js";
 import { holdsTimes, nanosecondsOf } from "../text/values.js";
+import { inTreeOrder } from "../traces/span_tree.js";
 import { spansOf } from "../traces/spans.js";
 import { waterfall } from "../traces/waterfall.js";
 
@@ -44,7 +45,11 @@ function histogramOfFirstTime({ columns, rows, isCut }) {
 /** @param {Answer} answer */
 function waterfallOfOnlyTrace(answer) {
   const spans = spansOf(answer);
-  const isOneTrace = spans.every((span) => span.trace === spans[0]?.trace);
+  const trace = spans[0]?.trace;
+  // With no ID to tell traces apart, a second top may be that of another.
+  const isOneTrace =
+    spans.every((span) => span.trace === trace) &&
+    (trace !== null || inTreeOrder(spans).filter(({ depth }) => depth === 0).length === 1);
   return isOneTrace && waterfall(answer.columns, spans, answer.isCut);
 }
 
