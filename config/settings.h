@@ -62,6 +62,7 @@ struct LimitSettings {
   std::chrono::milliseconds login_timeout = std::chrono::seconds(10);
   std::chrono::milliseconds receive_timeout = std::chrono::minutes(5);
   std::chrono::milliseconds send_timeout = std::chrono::minutes(5);
+  size_t max_query_spill = size_t{64} << 30;
   size_t max_message_bytes = size_t{64} << 20;
   size_t max_body_bytes = 0;
 };
@@ -84,6 +85,7 @@ struct Settings {
   /// How many threads share the work of statements; 0 for one a core.
   size_t threads = 0;
   size_t max_server_memory = size_t{8} << 30;
+  std::string spill_dir;  ///< Empty for the data folder.
   std::chrono::milliseconds drain_timeout{30'000};
 
   // What each connection starts with, and may change with SET.

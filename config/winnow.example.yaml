@@ -18,6 +18,11 @@ threads: 0
 # The memory of all statements and loads together.
 max_server_memory: 8GB
 
+# Where statements keep the rows that do not fit in memory, and how much of them each may keep.
+# none is the data folder, and 0 is no limit.
+spill_dir: none
+max_query_spill: 64GB
+
 # How long running statements and uploads may go on after SIGTERM.
 drain_timeout: 30s
 

@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.h"
@@ -11,6 +12,10 @@ namespace {
 constexpr size_t kLittleBytes = size_t{4} << 20;
 /// One part in this many of a parent's limit is for the children that hold no more than that.
 constexpr size_t kReserveDivisor = 16;
+
+size_t room_below(size_t ceiling_bytes, size_t used_bytes) {
+  return ceiling_bytes - std::min(ceiling_bytes, used_bytes);
+}
 
 }  // namespace
 
@@ -38,6 +43,17 @@ void MemoryAccount::charge_up_to(size_t bytes, size_t ceiling_bytes) {
     used_bytes_.fetch_sub(bytes, std::memory_order_relaxed);
     throw;
   }
+}
+
+size_t MemoryAccount::free_bytes() const {
+  const size_t own = room_below(limit_bytes_, used_bytes());
+  if (!parent_) {
+    return own;
+  }
+  const size_t shared = parent_->free_bytes();
+  const size_t as_large = room_below(shared, parent_->limit_bytes_ / kReserveDivisor);
+  const size_t as_little = std::min(shared, room_below(kLittleBytes, used_bytes()));
+  return std::min(own, std::max(as_large, as_little));
 }
 
 void MemoryAccount::release(size_t bytes) {

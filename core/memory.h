@@ -22,6 +22,8 @@ class MemoryAccount {
   void release(size_t bytes);
 
   size_t used_bytes() const { return used_bytes_.load(std::memory_order_relaxed); }
+  /// The most that could be charged at this moment.
+  size_t free_bytes() const;
 
  private:
   void charge_up_to(size_t bytes, size_t ceiling_bytes);

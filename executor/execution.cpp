@@ -6,12 +6,27 @@
 
 #include "core/error.h"
 #include "executor/filters/filter_stages.h"
+#include "executor/join/hash_join.h"
 #include "executor/operators/operators.h"
 #include "executor/operators/table_scan.h"
-#include "executor/rows/row_store.h"
+#include "executor/rows/collection.h"
+#include "executor/spill/sorted_runs.h"
 #include "planner/rewriting.h"
 
 namespace winnow {
+namespace {
+
+/// Whether a query may count on the order of the node's rows, as it may not on a table's.
+bool has_order(const PlanNode& node) {
+  if (node.as<plan::Scan>() || node.as<plan::Aggregate>()) {
+    return false;
+  }
+  return node.inputs.empty() || node.as<plan::Sort>() || node.as<plan::Window>() ||
+         node.as<plan::Expand>() || node.as<plan::Recursion>() ||
+         std::ranges::any_of(node.inputs, has_order);
+}
+
+}  // namespace
 
 /// Makes operators for a plan's nodes, and keeps what they share. Subplans and the rounds of a
 /// recursion are built as they are needed, on any thread.
@@ -20,7 +35,11 @@ class Execution::Builder {
   Builder(const Plan& plan, const ExecutionContext& context)
       : plan_(plan),
         functions_(context.functions),
-        context_{context.pool, context.memory, functions_, context.use_partition_filters,
+        context_{context.pool,
+                 context.memory,
+                 context.spill,
+                 functions_,
+                 context.use_partition_filters,
                  context.batch_rows},
         results_(plan.subplans.size()) {
     functions_.subquery_value = [this](uint32_t subplan) -> const Value& {
@@ -43,12 +62,14 @@ class Execution::Builder {
   }
 
  private:
+  using SharedRows = std::variant<CollectedRows, SpilledRows>;
+
   /// What a subplan gave. It runs under the mutex, so others who want it wait.
   struct Result {
     std::mutex mutex;
     std::optional<Error> error;
     std::optional<Value> value;
-    std::optional<CollectedRows> rows;
+    std::optional<SharedRows> rows;
   };
 
   /// `cut_off` goes down first inputs, from a sort to the scan that it guides.
@@ -91,16 +112,18 @@ class Execution::Builder {
   }
 
   Pipeline make(const plan::SharedScan& scan, const Site& /*site*/) {
-    const auto produce = [this, &scan] {
-      const Batch& all = rows_of(scan.subplan);
-      Batch chosen{{}, all.row_count};
-      for (const plan::SharedScan::Column& column : scan.columns) {
-        chosen.columns.push_back(
-            all.columns[position_of(column.source.id, plan_.subplans[scan.subplan].columns)]);
-      }
-      return chosen;
+    const auto read = [this, &scan] {
+      const SharedRows& rows = rows_of(scan.subplan);
+      const auto* held = std::get_if<CollectedRows>(&rows);
+      return held ? make_slices([held] { return held->batch; }, context_)
+                  : std::get<SpilledRows>(rows).read(context_);
     };
-    return make_slices(produce, context_);
+    Expressions chosen;
+    for (const plan::SharedScan::Column& column : scan.columns) {
+      chosen.push_back(make_column(column.source));
+    }
+    return select_columns(chosen, {make_deferred(read), plan_.subplans[scan.subplan].columns},
+                          context_);
   }
 
   Pipeline make(const plan::WorkTable& table, const Site& /*site*/) {
@@ -124,7 +147,8 @@ class Execution::Builder {
       const std::lock_guard lock(mutex_);
       slots_[filter.id] = slots.emplace_back(std::make_shared<KeySlot::element_type>());
     }
-    return add_join(join, slots, site.input(0), site.input(1), context_);
+    return add_join(join, slots, site.input(0), site.input(1),
+                    {.keeps_order = has_order(site.node)}, context_);
   }
 
   Pipeline make(const plan::Sieve& sieve, const Site& site) {
@@ -197,11 +221,16 @@ class Execution::Builder {
     return *(result.*slot);
   }
 
-  const Batch& rows_of(uint32_t subplan) {
-    const auto collect = [this](const Query& query) {
-      return collect_rows(build(query), types_of(query.columns), context_);
-    };
-    return run_once(subplan, &Result::rows, collect).batch;
+  const SharedRows& rows_of(uint32_t subplan) {
+    return run_once(subplan, &Result::rows, [this](const Query& query) -> SharedRows {
+      const std::vector<Type> types = types_of(query.columns);
+      SortedRuns runs(RowOrder(), types, context_);
+      if (std::optional<CollectedRows> held = collect_rows(
+              build(query), types, std::bind_front(&SortedRuns::add, &runs), context_)) {
+        return *std::move(held);
+      }
+      return runs.merge_to_disk();
+    });
   }
 
   const Value& value_of(uint32_t subplan) {

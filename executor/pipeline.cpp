@@ -5,6 +5,8 @@
 
 namespace winnow {
 
+const Source::Work Source::kOneMorsel = {.morsel_count = 1, .is_small = true};
+
 MorselReader read_once(Batch batch) {
   return
       [pending = batch.row_count > 0 ? std::optional(std::move(batch)) : std::nullopt]() mutable {
@@ -13,9 +15,13 @@ MorselReader read_once(Batch batch) {
 }
 
 Source::Work Leg::start() const {
-  const bool may_give_rows =
-      std::all_of(stages.rbegin(), stages.rend(), std::mem_fn(&Stage::prepare));
-  return may_give_rows ? source->start() : Source::Work();
+  for (auto stage = stages.end(); stage != stages.begin();) {
+    if (--stage; !(*stage)->prepare()) {
+      (*stage)->decline({source, {stages.begin(), stage}});
+      return {};
+    }
+  }
+  return source->start();
 }
 
 void Pipeline::add_stage(const std::shared_ptr<Stage>& stage) {

@@ -16,10 +16,14 @@
 /// is the source of the next pipeline, and runs the one below it when it starts.
 namespace winnow {
 
+class SpillSpace;
+struct Leg;
+
 /// What the operators of one statement share. It outlives them.
 struct ExecutionContext {
   WorkerPool& pool;
   MemoryAccount& memory;
+  SpillSpace& spill;
   const FunctionContext& functions;
   bool use_partition_filters;
   size_t batch_rows;        ///< About how many rows an operator puts in the batches that it makes.
@@ -40,6 +44,9 @@ class Source {
     size_t morsel_count = 0;
     bool is_small = false;  ///< Done sooner by one thread than by waking another.
   };
+
+  /// For batches that can only be made one after another.
+  static const Work kOneMorsel;
 
   virtual ~Source() = default;
 
@@ -67,6 +74,9 @@ class Sink {
     size_t lane;    ///< Calls that overlap have different lanes, all below the pool's parallelism.
     size_t morsel;  ///< Counted through all the legs.
     size_t first_row;  ///< How many the morsel has given before.
+
+    /// Numbers that count on from this one put the rows of all batches in the pipeline's order.
+    int64_t first_number() const { return static_cast<int64_t>((morsel << 36) + first_row); }
   };
 
   virtual ~Sink() = default;
@@ -82,20 +92,23 @@ class Stage {
   /// Called before any source that feeds it starts, perhaps more than once. A join builds its table
   /// here. Returns false if no row can get through.
   virtual bool prepare() { return true; }
+  /// After that, it is told of each leg that would have fed it, cut off just before it.
+  virtual void decline(const Leg& /*feed*/) {}
   /// From any thread.
   virtual std::unique_ptr<Transform> make_transform() = 0;
 };
 
 /// A source, and the stages that its rows pass.
 struct Leg {
-  std::unique_ptr<Source> source;
+  std::shared_ptr<Source> source;
   std::vector<std::shared_ptr<Stage>> stages = {};
 
   Source::Work start() const;
 };
 
 /// Each leg ends before the next starts. There are several where a union has several inputs, and
-/// where an outer join gives the rows that found no match.
+/// where a join gives what could not stream: rows that found no match, or all once it has spilled.
+/// Of a pipeline and its copies, only one may be run.
 struct Pipeline {
   std::vector<Leg> legs;
 

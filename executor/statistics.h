@@ -16,6 +16,7 @@ struct ScanStatistics {
 /// What one statement did.
 struct Statistics {
   std::vector<ScanStatistics> scans;
+  uint64_t spilled_bytes = 0;
   double elapsed_ms = 0;
 
   /// The sum over the scans.

@@ -22,7 +22,7 @@ winnow_share_headers(winnow_tests <gmock/gmock.h> <gtest/gtest.h>)
 # Sanitizers are slow, and the variants that they skip run the same operators in other plans.
 set(scripts "Sql/*")
 if(WINNOW_SANITIZERS)
-  set(scripts "Sql/*_defaults:Sql/*_without_rules:Sql/*_tiny_blocks:Sql/*_restarting")
+  set(scripts "Sql/*_defaults:Sql/*_without_rules:Sql/*_tiny_blocks:Sql/*_spilling:Sql/*_restarting")
 endif()
 add_test(NAME sql COMMAND winnow_tests --gtest_brief=1 --gtest_filter=${scripts})
 add_test(NAME unit COMMAND winnow_tests --gtest_brief=1

@@ -6,8 +6,6 @@
 #include <span>
 #include <vector>
 
-#include "core/error.h"
-#include "executor/filters/key_set.h"
 #include "executor/pipeline.h"
 #include "planner/plan.h"
 
@@ -40,6 +38,9 @@ Expressions resolve_columns(Expressions expressions, std::span<const Variable> c
 /// A transform that gives at most one batch for each. `function` outlives it.
 using BatchFunction = std::function<Batch(const Batch&)>;
 std::unique_ptr<Transform> make_mapping(const BatchFunction& function);
+Pipeline add_mapping(Pipeline pipeline, BatchFunction function);
+/// Variables whose ids are their positions, for a pipeline that no plan describes.
+std::vector<Variable> positional_columns(std::span<const Type> types);
 
 Pipeline add_filter(const plan::Filter& filter, Input input, const ExecutionContext& context);
 Pipeline select_columns(const Expressions& expressions, Input input,
@@ -62,7 +63,7 @@ class Widening {
   Expressions columns_;
 };
 
-// fixed_rows.cpp
+// sources.cpp
 
 /// The rows of one morsel, when `row_count` rows are given a batch to a morsel.
 Selection rows_of_batch(size_t morsel, size_t row_count, const ExecutionContext& context);
@@ -73,13 +74,14 @@ Pipeline make_values(const plan::Values& values, const ExecutionContext& context
 Pipeline make_slices(std::function<Batch()> produce, const ExecutionContext& context);
 /// A source of one morsel, whose batches can only be made one after another.
 Pipeline make_serial(MorselReader reader);
+/// The batches of one pipeline after another, until `make_next` has none. Each runs in parallel,
+/// and is gone before the next is made.
+MorselReader read_in_turn(std::function<std::optional<Pipeline>()> make_next,
+                          const ExecutionContext& context);
+/// A source that is chosen when it starts. `choose` gives one without stages, or an empty pipeline.
+Pipeline make_deferred(std::function<Pipeline()> choose);
 
 // Each of the rest is in the file of its name.
-
-/// There is a slot for each of the join's filters.
-Pipeline add_join(const plan::Join& join, std::vector<KeySlot> slots, Input left, Input right,
-                  const ExecutionContext& context);
-Error more_than_one_row();
 
 Pipeline add_expand(const plan::Expand& expand, Input input, const ExecutionContext& context);
 Pipeline make_aggregate(const plan::Aggregate& aggregate, Input input,

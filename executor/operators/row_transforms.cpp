@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/error.h"
 #include "executor/operators/operators.h"
 #include "functions/expression/evaluator.h"
 #include "planner/rewriting.h"
@@ -32,11 +33,6 @@ class MappingStage final : public Stage {
  private:
   BatchFunction function_;
 };
-
-Pipeline add_mapping(Pipeline pipeline, BatchFunction function) {
-  pipeline.add_stage(std::make_shared<MappingStage>(std::move(function)));
-  return pipeline;
-}
 
 bool is_column(const ExpressionPointer& expression, const Variable& column) {
   return expression->kind == Expression::Kind::kColumn && expression->number == column.id;
@@ -79,6 +75,19 @@ Expressions resolve_columns(Expressions expressions, std::span<const Variable> c
 
 std::unique_ptr<Transform> make_mapping(const BatchFunction& function) {
   return std::make_unique<Mapping>(function);
+}
+
+Pipeline add_mapping(Pipeline pipeline, BatchFunction function) {
+  pipeline.add_stage(std::make_shared<MappingStage>(std::move(function)));
+  return pipeline;
+}
+
+std::vector<Variable> positional_columns(std::span<const Type> types) {
+  std::vector<Variable> columns;
+  for (const Type type : types) {
+    columns.push_back({static_cast<uint32_t>(columns.size()), type, {}});
+  }
+  return columns;
 }
 
 Pipeline add_filter(const plan::Filter& filter, Input input, const ExecutionContext& context) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "executor/operators/operators.h"
-#include "executor/rows/top_rows.h"
+#include "executor/spill/sorting.h"
 
 namespace winnow {
 namespace {
@@ -18,21 +18,29 @@ class Sort final : public Source {
 
   Work start() override {
     const Pipeline pipeline = input_.take_pipeline(context_);
-    if (top_) {
-      const TopRows wanted{order_, *top_, 0, [this](const Batch& last) { tell_scan(last); }};
-      rows_ = collect_top_rows(pipeline, input_.types(), wanted, context_);
-      sorted_ = select_all(rows_->batch.row_count);
-    } else {
-      rows_ = collect_rows(pipeline, input_.types(), context_);
-      sorted_ = order_.sort(rows_->batch, context_);
+    const auto on_cut_off = [this](const Batch& last) { tell_scan(last); };
+    rows_ = top_ ? sort_top_rows(pipeline, input_.types(), {order_, *top_, 0, on_cut_off}, context_)
+                 : sort_rows(pipeline, input_.types(), order_, context_);
+    if (rows_.spilled) {
+      return kOneMorsel;
     }
-    rows_->batch.columns.resize(input_.original_width());
-    return work_in_batches(sorted_.size(), context_);
+    rows_.held->batch.columns.resize(input_.original_width());
+    return work_in_batches(rows_.positions.size(), context_);
   }
 
   MorselReader open(size_t morsel) override {
-    const Rows rest = Rows(sorted_).subspan(morsel * context_.batch_rows);
-    return read_once(rows_->batch.take(rest.first(std::min(rest.size(), context_.batch_rows))));
+    if (rows_.spilled) {
+      return [merged = std::move(rows_.spilled), width = input_.original_width()] {
+        std::optional<Batch> batch = merged();
+        if (batch) {
+          batch->columns.resize(width);
+        }
+        return batch;
+      };
+    }
+    const Rows rest = Rows(rows_.positions).subspan(morsel * context_.batch_rows);
+    return read_once(
+        rows_.held->batch.take(rest.first(std::min(rest.size(), context_.batch_rows))));
   }
 
  private:
@@ -50,9 +58,7 @@ class Sort final : public Source {
   std::shared_ptr<TimeCutOff> cut_off_;
   const ExecutionContext& context_;
   RowOrder order_;
-
-  std::optional<CollectedRows> rows_;
-  std::vector<uint32_t> sorted_;
+  SortedRows rows_;
 };
 
 }  // namespace

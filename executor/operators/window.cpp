@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "executor/operators/operators.h"
-#include "executor/rows/top_rows.h"
+#include "executor/spill/sorting.h"
+#include "executor/spill/whole_partitions.h"
 #include "functions/window/window_call.h"
 #include "planner/rewriting.h"
 
@@ -132,39 +133,22 @@ class Partitions {
   std::vector<RowRange> peers_;
 };
 
-/// Sorts all its input. Each morsel is then a batch's worth of whole partitions, or one large one.
-class WindowSource final : public Source {
+/// Computes over whole partitions that are held and sorted. Each morsel is a batch's worth of them,
+/// or one large one.
+class HeldWindows final : public Source {
  public:
-  WindowSource(const plan::Window& window, Input input, const ExecutionContext& context)
-      : node_(window),
-        window_(*node_.as<plan::Window>()),
-        input_(std::move(input)),
-        context_(context) {
-    for (plan::Window::Call& call : window_.calls) {
-      for (ExpressionPointer& argument : call.arguments) {
-        argument =
-            call.filter && !argument->arguments.empty() ? only_if(call.filter, argument) : argument;
-      }
-    }
-    node_.for_each_expression([this](ExpressionPointer& each) {
-      each = make_column({static_cast<uint32_t>(input_.add(each)), each->type, {}});
-    });
-    for (const ExpressionPointer& key : window_.partition_by) {
-      order_.add_key({key->number, key->type});
-    }
-    for (const auto& [key, descending, nulls_first] : window_.order_by) {
-      order_.add_key({key->number, key->type, descending, nulls_first});
-    }
-  }
+  /// Every expression of `window` is a column of the rows, and the first `width` are to be given.
+  HeldWindows(const plan::Window& window, const RowOrder& order, size_t width, SortedRows rows,
+              const ExecutionContext& context)
+      : window_(window),
+        order_(order),
+        width_(width),
+        context_(context),
+        rows_(*std::move(rows.held)),
+        sorted_(std::move(rows.positions)) {}
 
   Work start() override {
-    const Pipeline pipeline = input_.take_pipeline(context_);
-    rows_ = window_.top
-                ? collect_top_rows(pipeline, input_.types(),
-                                   {order_, *window_.top, window_.partition_by.size()}, context_)
-                : collect_rows(pipeline, input_.types(), context_);
-    sorted_ = order_.sort(rows_->batch, context_);
-    rows_->memory.grow(sorted_.size() * (sizeof(uint32_t) + sizeof(Break)));
+    rows_.memory.grow(sorted_.size() * sizeof(Break));
     find_breaks();
 
     for (size_t row = 0; row < breaks_.size(); ++row) {
@@ -185,7 +169,7 @@ class WindowSource final : public Source {
     const auto memory = std::make_shared<MemoryReservation>(context_.memory);
     memory->resize(sorted.size() * kWorkingBytes);
 
-    const Partitions partitions(window_, rows_->batch, sorted,
+    const Partitions partitions(window_, rows_.batch, sorted,
                                 std::span(breaks_).subspan(first, sorted.size()), context_);
     std::vector<Vector> results;
     for (const plan::Window::Call& call : window_.calls) {
@@ -193,8 +177,8 @@ class WindowSource final : public Source {
       memory->grow(results.back().entries().flat_bytes());
     }
 
-    Batch own = rows_->batch;
-    own.columns.resize(input_.original_width());
+    Batch own = rows_.batch;
+    own.columns.resize(width_);
     return
         [this, own, results, sorted, memory, given = size_t{0}]() mutable -> std::optional<Batch> {
           const size_t count = std::min(context_.batch_rows, sorted.size() - given);
@@ -214,7 +198,7 @@ class WindowSource final : public Source {
       context_.check_interruption();
       const Selection rows = rows_of_batch(batch, sorted_.size(), context_);
       for (size_t key = 0; key < order_.keys().size(); ++key) {
-        mark_changes(rows_->batch.columns[order_.keys()[key].position], rows,
+        mark_changes(rows_.batch.columns[order_.keys()[key].position], rows,
                      key < window_.partition_by.size() ? Break::kPartition : Break::kPeers);
       }
     };
@@ -240,22 +224,84 @@ class WindowSource final : public Source {
     });
   }
 
-  PlanNode node_;
-  plan::Window& window_;
-  Widening input_;
+  const plan::Window& window_;
+  const RowOrder& order_;
+  size_t width_;
   const ExecutionContext& context_;
-  RowOrder order_;
 
-  std::optional<CollectedRows> rows_;
+  CollectedRows rows_;
   std::vector<uint32_t> sorted_;
   std::vector<Break> breaks_;  ///< In that order.
   std::vector<size_t> morsel_starts_;
 };
 
+/// Sorts all its input. If that spills, it holds only some of the partitions at a time.
+class Windows {
+ public:
+  Windows(const plan::Window& window, Input input, const ExecutionContext& context)
+      : node_(window),
+        window_(*node_.as<plan::Window>()),
+        input_(std::move(input)),
+        context_(context) {
+    for (plan::Window::Call& call : window_.calls) {
+      for (ExpressionPointer& argument : call.arguments) {
+        argument =
+            call.filter && !argument->arguments.empty() ? only_if(call.filter, argument) : argument;
+      }
+    }
+    node_.for_each_expression([this](ExpressionPointer& each) {
+      each = make_column({static_cast<uint32_t>(input_.add(each)), each->type, {}});
+    });
+    for (const ExpressionPointer& key : window_.partition_by) {
+      order_.add_key({key->number, key->type});
+    }
+    for (const auto& [key, descending, nulls_first] : window_.order_by) {
+      order_.add_key({key->number, key->type, descending, nulls_first});
+    }
+  }
+
+  Pipeline start() {
+    const Pipeline pipeline = input_.take_pipeline(context_);
+    const std::vector<Type> types = input_.types();
+    const size_t partition_keys = window_.partition_by.size();
+    SortedRows rows = window_.top ? sort_top_rows(pipeline, types,
+                                                  {order_, *window_.top, partition_keys}, context_)
+                                  : sort_rows(pipeline, types, order_, context_);
+    if (rows.held) {
+      return compute(std::move(rows));
+    }
+
+    const auto lots = std::make_shared<WholePartitions>(
+        std::move(rows.spilled), types, order_.prefix(partition_keys), window_.top, context_);
+    const auto compute_next = [this, lots]() -> std::optional<Pipeline> {
+      std::optional<CollectedRows> lot = lots->next();
+      if (!lot) {
+        return std::nullopt;
+      }
+      Selection in_order = select_all(lot->batch.row_count);
+      return compute({std::move(lot), std::move(in_order)});
+    };
+    return make_serial(read_in_turn(compute_next, context_));
+  }
+
+ private:
+  Pipeline compute(SortedRows rows) const {
+    return Pipeline(std::make_unique<HeldWindows>(window_, order_, input_.original_width(),
+                                                  std::move(rows), context_));
+  }
+
+  PlanNode node_;
+  plan::Window& window_;
+  Widening input_;
+  const ExecutionContext& context_;
+  RowOrder order_;
+};
+
 }  // namespace
 
 Pipeline make_window(const plan::Window& window, Input input, const ExecutionContext& context) {
-  return Pipeline(std::make_unique<WindowSource>(window, std::move(input), context));
+  const auto windows = std::make_shared<Windows>(window, std::move(input), context);
+  return make_deferred([windows] { return windows->start(); });
 }
 
 }  // namespace winnow

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "executor/rows/repeats.h"
+#include "executor/rows/row_hashes.h"
 
 namespace winnow {
 namespace {
@@ -13,21 +14,6 @@ namespace {
 constexpr size_t kRememberedCodesPerRow = 128;
 
 constexpr size_t kPrefetchDistance = 24;
-
-/// One for each of `rows`.
-std::vector<uint64_t> hash_rows(std::span<const Vector> keys, Rows rows) {
-  std::vector<uint64_t> hashes(rows.size());
-  for (const Vector& key : keys) {
-    with_physical(key.type(), [&, is_first = &key == keys.data()]<typename T>() {
-      const VectorReader<T> values = key.reader<T>();
-      for (size_t index = 0; index < rows.size(); ++index) {
-        const uint64_t hash = values.is_null(rows[index]) ? 1 : hash_value(values[rows[index]]);
-        hashes[index] = is_first ? hash : mix(hashes[index]) + hash;
-      }
-    });
-  }
-  return hashes;
-}
 
 /// Calls `look_up(rows)` for as few of the rows as it can, and gives the others their groups.
 template <typename LookUp>

@@ -16,6 +16,7 @@ class GroupTable {
   GroupTable(std::span<const Type> key_types, MemoryAccount& memory);
 
   size_t size() const { return has_keys_ ? keys_.size() : 1; }
+  size_t bytes() const { return keys_.bytes() + slot_memory_.bytes(); }
   /// A row for each group.
   Batch keys() const { return {keys_.view().columns, size()}; }
 

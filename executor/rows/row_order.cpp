@@ -187,6 +187,13 @@ void RowOrder::add_key(Key key) {
       with_physical(key.type, []<typename T>() -> Comparer { return compare_values<T>; }));
 }
 
+RowOrder RowOrder::prefix(size_t key_count) const {
+  RowOrder shorter = *this;
+  shorter.keys_.resize(key_count);
+  shorter.comparers_.resize(key_count);
+  return shorter;
+}
+
 int RowOrder::compare(const Batch& left, size_t left_row, const Batch& right, size_t right_row,
                       size_t first_key) const {
   for (size_t index = first_key; index < keys_.size(); ++index) {

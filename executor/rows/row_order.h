@@ -19,6 +19,8 @@ class RowOrder {
 
   void add_key(Key key);
   const std::vector<Key>& keys() const { return keys_; }
+  /// The order by only the first keys.
+  RowOrder prefix(size_t key_count) const;
 
   /// Negative, zero or positive, by the keys from `first_key` on.
   int compare(const Batch& left, size_t left_row, const Batch& right, size_t right_row,

@@ -1,7 +1,6 @@
 #include "executor/rows/row_store.h"
 
 #include <limits>
-#include <map>
 
 #include "core/error.h"
 
@@ -37,70 +36,6 @@ void require_numberable(size_t row_count) {
   }
 }
 
-/// Each thread keeps the morsels that it ran, and notes where each is.
-class Collector final : public Sink {
- public:
-  Collector(std::span<const Type> types, const ExecutionContext& context)
-      : types_(types),
-        context_(context),
-        memory_(context.memory),
-        lanes_(context.pool.parallelism()) {}
-
-  void consume(const Batch& batch, const Origin& origin) override {
-    Lane& lane = lanes_[origin.lane];
-    if (!lane.rows) {
-      lane.rows.emplace(types_, memory_);
-    }
-    if (origin.first_row == 0) {
-      lane.morsels.push_back({origin.morsel, lane.rows->size(), 0});
-    }
-    lane.morsels.back().row_count += batch.row_count;
-    lane.rows->append(batch.columns, select_all(batch.row_count));
-  }
-
-  CollectedRows finish() {
-    std::erase_if(lanes_, [](const Lane& lane) { return !lane.rows; });
-    CollectedRows all{lanes_.size() == 1 ? lanes_.front().rows->view() : interleave(),
-                      MemoryReservation(memory_)};
-    lanes_.clear();
-    all.memory.resize(all.batch.flat_bytes());
-    return all;
-  }
-
- private:
-  struct Morsel {
-    size_t number;
-    size_t first_row;
-    size_t row_count;
-  };
-
-  struct Lane {
-    std::optional<RowStore> rows;
-    std::vector<Morsel> morsels;
-  };
-
-  Batch interleave() const {
-    std::map<size_t, Batch> by_number;
-    for (const Lane& lane : lanes_) {
-      const Batch rows = lane.rows->view();
-      for (const auto& [number, first_row, row_count] : lane.morsels) {
-        by_number[number] = rows.slice(first_row, row_count);
-      }
-    }
-    std::vector<Batch> pieces;
-    pieces.reserve(by_number.size());
-    for (auto& [number, piece] : by_number) {
-      pieces.push_back(std::move(piece));
-    }
-    return concatenate(pieces, types_, context_);
-  }
-
-  std::span<const Type> types_;
-  const ExecutionContext& context_;
-  MemoryAccount& memory_;
-  std::vector<Lane> lanes_;
-};
-
 }  // namespace
 
 RowStore::RowStore(std::span<const Type> types, MemoryAccount& memory)
@@ -128,11 +63,10 @@ Batch RowStore::view() const {
   return rows;
 }
 
-CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types,
-                           const ExecutionContext& context) {
-  Collector collector(types, context);
-  pipeline.run(collector, context);
-  return collector.finish();
+Vector count_from(int64_t first, size_t count) {
+  Vector numbers = Vector::flat(kBigInt, count);
+  std::iota(numbers.mutable_values<int64_t>(), numbers.mutable_values<int64_t>() + count, first);
+  return numbers;
 }
 
 Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types,

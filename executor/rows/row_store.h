@@ -10,12 +10,18 @@
 
 namespace winnow {
 
+/// About what sorting or indexing a row takes beside the row itself.
+inline constexpr size_t kWorkingBytesPerRow = 24;
+
 /// Rows that an operator keeps, copied out of their batches and charged to the query.
 class RowStore {
  public:
   RowStore(std::span<const Type> types, MemoryAccount& memory);
 
   size_t size() const { return size_; }
+  size_t bytes() const { return memory_.bytes(); }
+  /// The same, with what it will take to sort or index them.
+  size_t working_bytes() const { return bytes() + size_ * kWorkingBytesPerRow; }
   /// Valid until the next append.
   const Vector& column(size_t position) const { return columns_[position].view(); }
 
@@ -30,15 +36,8 @@ class RowStore {
   MemoryReservation memory_;
 };
 
-/// Flat rows, and their charge.
-struct CollectedRows {
-  Batch batch;
-  MemoryReservation memory;
-};
-
-/// All the pipeline's rows, in order. It runs in parallel.
-CollectedRows collect_rows(const Pipeline& pipeline, std::span<const Type> types,
-                           const ExecutionContext& context);
+/// Bigints that count up.
+Vector count_from(int64_t first, size_t count);
 
 /// The rows of the pieces one after another. Their bytes are shared.
 Batch concatenate(std::span<const Batch> pieces, std::span<const Type> types,
@@ -53,6 +52,15 @@ void for_each_slice(const Batch& rows, const ExecutionContext& context, Visitor 
   for (size_t first = 0; first < rows.row_count; first += context.batch_rows) {
     context.check_interruption();
     visit(rows.slice(first, std::min(context.batch_rows, rows.row_count - first)), first);
+  }
+}
+
+/// Calls `visit(rows)` for each batch's worth of the positions.
+template <typename Visitor>
+void for_each_slice(Rows positions, const ExecutionContext& context, Visitor visit) {
+  for (size_t first = 0; first < positions.size(); first += context.batch_rows) {
+    context.check_interruption();
+    visit(positions.subspan(first, std::min(context.batch_rows, positions.size() - first)));
   }
 }
 

@@ -1,7 +1,12 @@
 #include "executor/rows/top_rows.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <deque>
+#include <utility>
+
+#include "executor/spill/spill_space.h"
 
 namespace winnow {
 namespace {
@@ -10,10 +15,7 @@ namespace {
 constexpr size_t kBatchesBetweenSorts = 8;
 
 Batch keep_top(const Batch& rows, const TopRows& wanted, const ExecutionContext& context) {
-  RowOrder partitioning;
-  for (const RowOrder::Key& key : std::span(wanted.order.keys()).first(wanted.partition_keys)) {
-    partitioning.add_key(key);
-  }
+  const RowOrder partitioning = wanted.order.prefix(wanted.partition_keys);
   const std::vector<uint32_t> sorted = wanted.order.sort(rows, context);
   std::vector<uint32_t> kept;
   for (size_t index = 0; index < sorted.size(); ++index) {
@@ -38,7 +40,7 @@ class Leaders {
   void add(const Batch& batch) {
     Selection rows = select_all(batch.row_count);
     if (cut_off_) {
-      wanted_.order.keep_before(batch, *cut_off_, rows);
+      wanted_.order.keep_before(batch, cut_off_->view(), rows);
     }
     store_.append(batch.columns, rows);
     if (store_.size() >= room_) {
@@ -46,7 +48,9 @@ class Leaders {
     }
   }
 
-  Batch rows() const { return store_.view(); }
+  const RowStore& rows() const { return store_; }
+  /// The cut-off still holds afterwards.
+  RowStore take_rows() { return std::exchange(store_, RowStore(types_, context_.memory)); }
 
  private:
   uint64_t least_room() const {
@@ -62,9 +66,10 @@ class Leaders {
     room_ = std::max((wanted_.partition_keys > 0 ? 4 : 2) * store_.size(), least_room());
 
     if (wanted_.partition_keys == 0 && store_.size() > 0) {
-      cut_off_ = store_.view().slice(store_.size() - 1, 1);
+      cut_off_.emplace(types_, context_.memory);
+      cut_off_->append(top.columns, std::array{static_cast<uint32_t>(top.row_count - 1)});
       if (wanted_.on_cut_off) {
-        wanted_.on_cut_off(*cut_off_);
+        wanted_.on_cut_off(cut_off_->view());
       }
     }
   }
@@ -74,15 +79,20 @@ class Leaders {
   const ExecutionContext& context_;
   RowStore store_;
   uint64_t room_;
-  std::optional<Batch> cut_off_;  ///< One row, which any that is still of use precedes.
+  std::optional<RowStore> cut_off_;  ///< One row, which any that is still of use precedes.
 };
 
 /// A last key numbers the rows as they arrive, so that which of several equal rows are kept does
 /// not depend on which thread took which morsel.
 class TopCollector final : public Sink {
  public:
-  TopCollector(std::span<const Type> types, TopRows wanted, const ExecutionContext& context)
-      : types_(types.begin(), types.end()), wanted_(std::move(wanted)), context_(context) {
+  TopCollector(std::span<const Type> types, TopRows wanted, const Overflow& overflow,
+               const ExecutionContext& context)
+      : types_(types.begin(), types.end()),
+        wanted_(std::move(wanted)),
+        overflow_(overflow),
+        context_(context),
+        holdings_(context.spill, context.pool.parallelism()) {
     wanted_.order.add_key({types_.size(), kBigInt});
     types_.push_back(kBigInt);
     for (size_t lane = 0; lane < context.pool.parallelism(); ++lane) {
@@ -92,16 +102,21 @@ class TopCollector final : public Sink {
 
   void consume(const Batch& batch, const Origin& origin) override {
     Batch numbered = batch;
-    auto* numbers = numbered.columns.emplace_back(Vector::flat(kBigInt, batch.row_count))
-                        .mutable_values<int64_t>();
-    std::iota(numbers, numbers + batch.row_count,
-              static_cast<int64_t>((origin.morsel << 32) + origin.first_row));
+    numbered.columns.push_back(count_from(origin.first_number(), batch.row_count));
     lanes_[origin.lane].add(numbered);
+    if (holdings_.is_too_much(origin.lane, lanes_[origin.lane].rows().working_bytes())) {
+      give_up(origin.lane);
+    }
   }
 
-  CollectedRows finish() {
+  std::optional<CollectedRows> finish() {
+    if (has_overflowed_) {
+      context_.pool.parallel_for(lanes_.size(), [this](size_t lane, size_t) { give_up(lane); });
+      return std::nullopt;
+    }
     std::vector<Batch> pieces(lanes_.size());
-    std::ranges::transform(lanes_, pieces.begin(), &Leaders::rows);
+    std::ranges::transform(lanes_, pieces.begin(),
+                           [](const Leaders& lane) { return lane.rows().view(); });
     CollectedRows top{keep_top(concatenate(pieces, types_, context_), wanted_, context_),
                       MemoryReservation(context_.memory)};
     top.batch.columns.pop_back();
@@ -111,17 +126,29 @@ class TopCollector final : public Sink {
   }
 
  private:
+  void give_up(size_t lane) {
+    holdings_.note(lane, 0);
+    if (const RowStore rows = lanes_[lane].take_rows(); rows.size() > 0) {
+      has_overflowed_ = true;
+      overflow_(rows.view(), lane);
+    }
+  }
+
   std::vector<Type> types_;
   TopRows wanted_;
+  const Overflow& overflow_;
   const ExecutionContext& context_;
   std::deque<Leaders> lanes_;
+  Holdings holdings_;
+  std::atomic<bool> has_overflowed_ = false;
 };
 
 }  // namespace
 
-CollectedRows collect_top_rows(const Pipeline& pipeline, std::span<const Type> types,
-                               TopRows wanted, const ExecutionContext& context) {
-  TopCollector collector(types, std::move(wanted), context);
+std::optional<CollectedRows> collect_top_rows(const Pipeline& pipeline, std::span<const Type> types,
+                                              TopRows wanted, const Overflow& overflow,
+                                              const ExecutionContext& context) {
+  TopCollector collector(types, std::move(wanted), overflow, context);
   pipeline.run(collector, context);
   return collector.finish();
 }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <span>
 
+#include "executor/rows/collection.h"
 #include "executor/rows/row_order.h"
-#include "executor/rows/row_store.h"
 
 namespace winnow {
 
@@ -19,8 +19,10 @@ struct TopRows {
 };
 
 /// Those of the pipeline's rows, in that order, with ties in the pipeline's. Each thread holds only
-/// about twice as many.
-CollectedRows collect_top_rows(const Pipeline& pipeline, std::span<const Type> types,
-                               TopRows wanted, const ExecutionContext& context);
+/// about twice as many. If even that is too much it returns nothing: they have gone to `overflow`,
+/// with some others.
+std::optional<CollectedRows> collect_top_rows(const Pipeline& pipeline, std::span<const Type> types,
+                                              TopRows wanted, const Overflow& overflow,
+                                              const ExecutionContext& context);
 
 }  // namespace winnow

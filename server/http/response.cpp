@@ -41,7 +41,8 @@ std::string_view reason_phrase(Status status) {
   WINNOW_UNREACHABLE();
 }
 
-Status status_of(SqlState state) {
+Status status_of(const Error& error) {
+  const SqlState state = error.state();
   const std::string_view code = state.code;
   if (code.starts_with("28")) {
     return Status::kUnauthorized;
@@ -58,7 +59,7 @@ Status status_of(SqlState state) {
   if (state == sqlstate::kQueryCanceled) {
     return Status::kGatewayTimeout;
   }
-  if (state == sqlstate::kOutOfMemory) {
+  if (state == sqlstate::kOutOfMemory || error.exceeded_setting() == "max_query_spill") {
     return Status::kInsufficientStorage;
   }
   if (state == sqlstate::kUniqueViolation) {
@@ -77,7 +78,7 @@ Status status_of(SqlState state) {
 }  // namespace
 
 Response error_response(const Error& error, std::string_view sql) {
-  return error_response(status_of(error.state()), error, sql);
+  return error_response(status_of(error), error, sql);
 }
 
 Response error_response(Status status, const Error& error, std::string_view sql) {

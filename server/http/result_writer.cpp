@@ -58,7 +58,8 @@ void append_summary(const Statistics& statistics, std::span<const Notice> notice
   for (const auto& [name, count] : kStatistics) {
     fmt::format_to(sink, R"("{}":{},)", name, total.*count);
   }
-  fmt::format_to(sink, R"("elapsed_ms":{:.3f})", statistics.elapsed_ms);
+  fmt::format_to(sink, R"("spilled_bytes":{},"elapsed_ms":{:.3f})", statistics.spilled_bytes,
+                 statistics.elapsed_ms);
   out += "}}\n";
 }
 

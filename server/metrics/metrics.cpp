@@ -38,9 +38,9 @@ Counter& limit_counter(Registry& registry, std::string_view setting) {
 /// Each starts at 0, so that an alert on its increase sees the first.
 constexpr auto kLimitSettings = std::to_array<std::string_view>(
     {"max_connections", "max_connections_per_user", "max_queued_queries", "max_query_memory",
-     "max_server_memory", "statement_timeout", "idle_in_transaction_session_timeout",
-     "login_timeout", "receive_timeout", "send_timeout", "max_message_bytes", "max_body_bytes",
-     "merge.max_backlog"});
+     "max_query_spill", "max_server_memory", "statement_timeout",
+     "idle_in_transaction_session_timeout", "login_timeout", "receive_timeout", "send_timeout",
+     "max_message_bytes", "max_body_bytes", "merge.max_backlog"});
 
 Counter& refused_ingest_counter(Registry& registry, SqlState state) {
   return counter(registry, "winnow_ingest_refused_requests_total",
@@ -86,6 +86,8 @@ struct Metrics::Series {
   Histogram& statement_seconds =
       histogram(registry, "winnow_statement_duration_seconds", "Time that one statement took.",
                 {1e-4, 2.5e-4, 1e-3, 2.5e-3, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 60});
+  Counter& spilled_bytes = counter(registry, "winnow_spilled_bytes_total",
+                                   "What statements have written to disk for want of memory.");
   Gauge& postgres_connections = connection_gauge(registry, "postgres");
   Gauge& http_connections = connection_gauge(registry, "http");
   Counter& failed_logins = counter(registry, "winnow_login_failures_total",
@@ -109,6 +111,7 @@ Metrics::~Metrics() = default;
 void Metrics::statement_ended(const Statistics& statistics, const Error* error) {
   series_->statements.Increment();
   series_->statement_seconds.Observe(statistics.elapsed_ms / 1000);
+  series_->spilled_bytes.Increment(static_cast<double>(statistics.spilled_bytes));
   if (error) {
     counter(series_->registry, "winnow_statement_errors_total", "Statements that failed.",
             {{"code", std::string(error->state().code)}})

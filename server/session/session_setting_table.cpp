@@ -63,6 +63,16 @@ bool assign_duration(Values& values, std::string_view text) {
 }
 
 template <auto Member>
+std::string show_bytes(const Values& values) {
+  return format_bytes(values.*Member);
+}
+
+template <auto Member>
+bool assign_bytes(Values& values, std::string_view text) {
+  return assign_if_valid(parse_bytes(text), values.*Member);
+}
+
+template <auto Member>
 std::string show_isolation(const Values& values) {
   return values.*Member ? "repeatable read" : "read committed";
 }
@@ -137,10 +147,12 @@ constexpr auto kDefinitions = std::to_array<SessionSetting>({
      show_duration<&Values::idle_in_transaction_session_timeout>,
      assign_duration<&Values::idle_in_transaction_session_timeout>},
     {"max_query_memory", "The most that one statement may hold.",
-     [](const Values& values) { return format_bytes(values.max_query_memory); },
-     [](Values& values, std::string_view text) {
-       return assign_if_valid(parse_bytes(text), values.max_query_memory);
-     }},
+     show_bytes<&Values::max_query_memory>, assign_bytes<&Values::max_query_memory>},
+    {"spill", "Whether a statement that is short of memory moves rows to disk, or fails.",
+     show_flag<&Values::spill>, assign_flag<&Values::spill>},
+    {"spill_threshold",
+     "Unless 0, an operator spills once it holds this much. Answers stay the same.",
+     show_bytes<&Values::spill_threshold>, assign_bytes<&Values::spill_threshold>},
     {"disabled_rules", "Optimiser rules to skip, or all. Answers stay the same.",
      [](const Values& values) { return values.disabled_rules.format(); },
      [](Values& values, std::string_view text) {

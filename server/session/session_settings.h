@@ -47,6 +47,8 @@ class SessionSettings {
     bool runtime_filter = true;
     std::chrono::milliseconds statement_timeout{0};
     size_t max_query_memory = 0;
+    bool spill = true;
+    size_t spill_threshold = 0;
     std::chrono::milliseconds idle_in_transaction_session_timeout{0};
     TimeZone time_zone;
     RuleSet disabled_rules;

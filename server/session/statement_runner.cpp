@@ -55,6 +55,11 @@ std::shared_ptr<const Snapshot> snapshot_for(const ast::Statement& statement,
   return reads_tables ? block.transaction().view() : database.snapshot();
 }
 
+SpillSpace::Options spill_options(const Settings& server, const SessionSettings::Values& session) {
+  return {server.spill_dir.empty() ? server.data_dir : server.spill_dir, session.spill,
+          session.spill_threshold, server.limits.max_query_spill};
+}
+
 }  // namespace
 
 StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
@@ -84,7 +89,11 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
           .session = &control_},
       memory_("max_query_memory", session.settings().values().max_query_memory,
               &session.engine_.memory()),
-      execution_context_{session.engine_.pool(), memory_, functions_,
+      spill_(spill_options(*server_settings_, session.settings().values()), memory_),
+      execution_context_{session.engine_.pool(),
+                         memory_,
+                         spill_,
+                         functions_,
                          session.settings().values().partition_bloom_pruning,
                          session.settings().values().batch_rows} {
   session.follow(user_);
@@ -193,6 +202,7 @@ void StatementRunner::end(const Error* error) {
   if (execution_) {
     completion_.statistics.scans = execution_->scan_statistics();
   }
+  completion_.statistics.spilled_bytes = spill_.written_bytes();
   completion_.statistics.elapsed_ms = cursor_ ? fetching_ms_ : watch_.elapsed_ms();
   // A portal may linger, and must not keep memory, or the files of a dropped table.
   produce_ = nullptr;
@@ -259,6 +269,9 @@ void StatementRunner::prepare(const ast::Explain& explain, BindContext& context)
     }
     if (explain.analyze) {
       lines.push_back({fmt::format("Rows: {}", row_count)});
+      if (spill_.written_bytes() > 0) {
+        lines.push_back({fmt::format("Spilled to disk: {} bytes", spill_.written_bytes())});
+      }
       lines.push_back({fmt::format("Execution Time: {:.3f} ms", elapsed_ms)});
     } else {
       execution_.reset();

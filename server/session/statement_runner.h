@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "executor/execution.h"
+#include "executor/spill/spill_space.h"
 #include "parser/ast.h"
 #include "planner/binder/bind_context.h"
 #include "server/access/statement_rights.h"
@@ -156,6 +157,7 @@ class StatementRunner final : public Portal {
   QueryQueue::Ticket ticket_;
   FunctionContext functions_;
   MemoryAccount memory_;
+  SpillSpace spill_;
   ExecutionContext execution_context_;
 
   std::vector<Type> parameter_types_;

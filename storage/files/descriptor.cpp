@@ -1,6 +1,7 @@
 #include "storage/files/descriptor.h"
 
 #include <cerrno>
+#include <random>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -25,9 +26,9 @@ auto call_system(std::string_view action, const std::filesystem::path& path, Cal
 
 }  // namespace
 
-Descriptor::Descriptor(std::filesystem::path path, int flags)
+Descriptor::Descriptor(std::filesystem::path path, int flags, unsigned permissions)
     : path_(std::move(path)), number_(call_system("open", path_, [&] {
-        return ::open(path_.c_str(), flags | O_CLOEXEC, 0666);
+        return ::open(path_.c_str(), flags | O_CLOEXEC, permissions);
       })) {}
 
 Descriptor::~Descriptor() {
@@ -88,6 +89,17 @@ bool Descriptor::try_lock() const {
     return taken || errno == EWOULDBLOCK ? 0 : -1;
   });
   return taken;
+}
+
+std::unique_ptr<Descriptor> open_nameless(const std::filesystem::path& folder) {
+  std::random_device random;
+  const std::filesystem::path path =
+      folder / fmt::format("scratch-{:08x}{:08x}", random(), random());
+  auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT | O_EXCL, 0600);
+  if (std::error_code cause; !std::filesystem::remove(path, cause)) {
+    throw file_error("remove", path, cause);
+  }
+  return file;
 }
 
 std::filesystem::path make_folder(const std::filesystem::path& path) {

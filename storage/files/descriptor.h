@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,8 +15,8 @@ namespace winnow {
 /// An open file or folder. Every error names it.
 class Descriptor {
  public:
-  /// `flags` are those of open(2).
-  Descriptor(std::filesystem::path path, int flags);
+  /// `flags` and `permissions` are those of open(2).
+  Descriptor(std::filesystem::path path, int flags, unsigned permissions = 0666);
   ~Descriptor();
 
   Descriptor(const Descriptor&) = delete;
@@ -40,6 +41,10 @@ class Descriptor {
   std::filesystem::path path_;
   int number_;
 };
+
+/// A file in `folder`, to append to and read back. It has no name, so it goes when it is closed or
+/// the process dies.
+std::unique_ptr<Descriptor> open_nameless(const std::filesystem::path& folder);
 
 /// Makes it, durably, unless it is there. Returns `path`.
 std::filesystem::path make_folder(const std::filesystem::path& path);

@@ -80,7 +80,7 @@ def set_up(statements, oracle, winnow):
 
 
 def compare_engines(random, scripts, draw, oracle, start_server):
-    """Makes the tables t0 to t3, and runs each query with runtime filters and without."""
+    """Makes the tables t0 to t3, and runs each query with runtime filters, without, and spilling."""
     settings = draw_settings(random)
     zone = random.choice(["UTC", "UTC", "Europe/Berlin"])
     setup = [f"SET TIME ZONE '{zone}'"] + [sql for script in scripts for sql in script]
@@ -95,10 +95,11 @@ def compare_engines(random, scripts, draw, oracle, start_server):
             answers_with_rows += bool(expected.rows)
             disabled = random.choice(RULES + ["all"] + [""] * 16)
             batch_rows = random.choice([1, 3, 64, 2048, 2048])
-            for state in ("on", "off"):
+            spilling = (random.choice(["on", "off"]), random.choice([1, 300, 5000]))
+            for state, threshold in [("on", 0), ("off", 0), spilling]:
                 session = (
                     f"SET disabled_rules = '{disabled}'; SET batch_rows = {batch_rows}; "
-                    f"SET runtime_filter = {state}"
+                    f"SET runtime_filter = {state}; SET spill_threshold = '{threshold}B'"
                 )
                 winnow.run(session)
                 own = winnow.ask(query.sql, query.is_exact)
@@ -111,7 +112,7 @@ def compare_engines(random, scripts, draw, oracle, start_server):
     if failures:
         print(*setup, sep=";\n", end=";\n")
         pytest.fail(f"{settings}\n\n" + "\n\n".join(failures), pytrace=False)
-    assert answers_with_rows > 0
+    assert answers_with_rows > 0 and server.metric("winnow_spilled_bytes_total") > 0
     return server
 
 
@@ -180,6 +181,7 @@ def test_random_changes_merges_and_restarts_agree_with_postgres(seed, oracle, st
     effective = 0
     for _ in range(CHANGES_PER_SEED):
         table = random.choice(tables)
+        winnow.run(f"SET spill_threshold = '{random.choice([0, 0, 300])}B'")
         effective += compare_after_changes(generator, table, oracle, winnow)
 
         if generator.chance(0.2):

@@ -36,7 +36,8 @@ def test_an_answer_has_columns_rows_and_statistics(server):
     assert statistics.pop("partitions_total") == 1
     assert [statistics.pop(f"partitions_{outcome}") for outcome in OUTCOMES] == [0, 0, 0, 0, 1]
     assert statistics.pop("rows_pruned_by_runtime_filter") == 0
-    counts = {"blocks_read", "rows_read", "index_bytes_read", "data_bytes_read", "elapsed_ms"}
+    counts = {"blocks_read", "rows_read", "index_bytes_read", "data_bytes_read"}
+    counts |= {"spilled_bytes", "elapsed_ms"}
     assert statistics.keys() == counts
 
 

@@ -63,6 +63,7 @@ Outcome run_statement(Session& session, std::string_view sql,
     outcome.has_rows = portal->columns().has_value();
     outcome.tag = portal->completion().tag();
     outcome.funnel = portal->completion().statistics.total();
+    outcome.spilled_bytes = portal->completion().statistics.spilled_bytes;
     session.sync();
   } catch (const Error& error) {
     session.fail();

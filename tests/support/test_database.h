@@ -16,6 +16,7 @@ struct Outcome {
   std::string tag;
   bool has_rows = false;
   FunnelCounters funnel;
+  uint64_t spilled_bytes = 0;
   std::optional<Error> error;
 
   /// As SQL scripts write it: the rows parted by "; ", or "(none)", the tag, or "ERROR 42601".

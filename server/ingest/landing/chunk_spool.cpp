@@ -1,11 +1,8 @@
 #include "server/ingest/landing/chunk_spool.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <random>
 #include <span>
 
-#include <fcntl.h>
 #include <zstd.h>
 
 #include "server/session/engine.h"
@@ -17,16 +14,6 @@ namespace {
 constexpr size_t kMemoryBytes = size_t{16} << 20;
 /// One thread packs all of a load, and must keep up with those that survey it.
 constexpr int kCompressionLevel = -5;
-
-std::unique_ptr<Descriptor> open_nameless(const std::filesystem::path& folder) {
-  std::random_device random;
-  const std::filesystem::path path = folder / fmt::format("spool-{:08x}{:08x}", random(), random());
-  auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT | O_EXCL);
-  if (std::error_code cause; !std::filesystem::remove(path, cause)) {
-    throw file_error("remove", path, cause);
-  }
-  return file;
-}
 
 /// Returns how many bytes it has written.
 size_t write_packed(const Descriptor& file, std::span<const std::byte> bytes) {

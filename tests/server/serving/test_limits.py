@@ -14,7 +14,10 @@ from sessions import ENDLESS, ENDLESS_ROWS, cancel, exceeded, started, wait_for_
 from users import account, connect_as, query_as
 from wire import FLUSH, Wire, bind, execute, message, parse, query, startup
 
-HOG = "SELECT n FROM generate_series(1, 1e12::bigint) n ORDER BY n::text"
+# One value, which cannot spill.
+HOG = (
+    "SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY n) FROM generate_series(1, 1e12::bigint) n"
+)
 
 
 def http_socket(server):

@@ -80,6 +80,7 @@ SELECT might_contain('\x000000017fffffff00000001ffffffffffffffff', 1); --> ERROR
 
 -- case: filters are charged to the statement, and a slow one can be stopped
 SET max_query_memory = '20MB';
+SET spill = off;
 SELECT count(f) FROM (SELECT bloom_filter_agg(g) f FROM generate_series(1, 100) g GROUP BY g) s; --> ERROR 53200
 SET statement_timeout = '100ms';
 SELECT length(bloom_filter_agg(g, 1, 8000000)) FROM generate_series(1, 200000) g; --> ERROR 57014

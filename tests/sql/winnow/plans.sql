@@ -67,12 +67,14 @@ SELECT count(*) FROM generate_series(1, 100000) a, generate_series(1, 100000) b 
 
 -- case: what operators hold is charged to the query
 SET max_query_memory = '1MB';
+SET spill = off;
 SELECT count(*) FROM generate_series(1, 200000) a JOIN generate_series(1, 200000) b ON a = b; --> ERROR 53200
 SELECT max(r) FROM (SELECT rank() OVER (ORDER BY g) AS r FROM generate_series(1, 200000) g) s; --> ERROR 53200
 WITH w AS MATERIALIZED (SELECT * FROM generate_series(1, 200000) g) SELECT max(g) FROM w; --> ERROR 53200
 
 -- case: the first few rows of each group are found without holding the others
 SET max_query_memory = '6MB';
+SET spill = off;
 SELECT DISTINCT ON (g % 2) g FROM generate_series(1, 200000) g ORDER BY g % 2, g DESC; --> 200000; 199999
 SELECT (SELECT g FROM generate_series(1, n) g ORDER BY g DESC LIMIT 1 OFFSET 1) FROM (VALUES (90000), (99000)) v (n); --> 89999; 98999
 SET disabled_rules = 'limit_sorts';

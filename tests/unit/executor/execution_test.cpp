@@ -105,6 +105,7 @@ TEST_F(ManyRows, AreFoundInOneBlockWhoseOtherColumnsAreReadOnlyForAMatch) {
 
 TEST_F(ManyRows, FailAQueryThatHoldsTooMuchAndGiveTheMemoryBack) {
   database.run("SET max_query_memory = '1MB'");
+  database.run("SET spill = off");
   EXPECT_EQ(database.attempt("SELECT * FROM t ORDER BY g").answer(), "ERROR 53200");
   // The keys alone pass the limit, however few threads take a share of them.
   EXPECT_EQ(database.attempt("SELECT count(DISTINCT repeat(label, 40) || n) FROM t").answer(),

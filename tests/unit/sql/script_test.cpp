@@ -59,6 +59,15 @@ const std::vector<Variant>& variants() {
            },
        .session_setting = "batch_rows",
        .value = "2"},
+      {.name = "spilling",
+       .configure =
+           [](Settings& settings) {
+             settings.storage.block_rows = 2;
+             settings.storage.max_partition_rows = 5;
+             settings.threads = 4;
+           },
+       .session_setting = "spill_threshold",
+       .value = "1"},
       {.name = "restarting", .restarts = true},
       {.name = "merging", .merges = true},
   };

@@ -1,4 +1,4 @@
-#include "executor/operators/join_index.h"
+#include "executor/join/join_index.h"
 
 #include <algorithm>
 
@@ -22,69 +22,37 @@ void take_candidates(JoinIndex::Candidates& from, size_t most, JoinIndex::Pairs&
   from.remaining = from.remaining.subspan(count);
 }
 
-JoinSearch resolve_operands(JoinSearch search, const JoinSides& sides) {
-  search.subject =
-      resolve_columns(search.subject, search.is_subject_left ? sides.left : sides.right);
-  search.sought = resolve_columns(search.sought, search.is_subject_left ? sides.right : sides.left);
-  return search;
-}
-
 }  // namespace
 
 JoinIndex::JoinIndex(const Expressions& conditions, const JoinSides& sides, Batch right,
                      const ExecutionContext& context)
-    : context_(context), right_rows_(std::move(right)), memory_(context.memory) {
-  classify(conditions, sides);
+    : context_(context),
+      right_rows_(std::move(right)),
+      conditions_(conditions, sides),
+      memory_(context.memory) {
   build();
-  if (search_ && rows_.size() > kFewCandidates * groups_->size()) {
+  if (conditions_.search && rows_.size() > kFewCandidates * groups_->size()) {
     build_matcher();
   }
 
   VariableSet tested;
-  for (const ExpressionPointer& test : pair_tests_) {
+  for (const ExpressionPointer& test : conditions_.pair_tests) {
     add_variables_read(*test, tested);
   }
   tested_columns_.assign(tested.begin(), tested.end());
 }
 
-void JoinIndex::classify(const Expressions& conditions, const JoinSides& sides) {
-  const VariableSet left = ids_of(sides.left);
-  std::vector<Variable> both = sides.left;
-  both.insert(both.end(), sides.right.begin(), sides.right.end());
-
-  for (const ExpressionPointer& condition :
-       conjuncts_of(connect(Expression::Kind::kAnd, conditions))) {
-    const bool is_stable = !condition->is_volatile;
-    if (is_stable && !reads_any(*condition, left)) {
-      right_.tests.push_back(resolve_columns(condition, sides.right));
-    } else if (is_stable && reads_only(*condition, left) && left_.keys.empty()) {
-      // One that comes after a key may count on that key's having a match.
-      left_.tests.push_back(resolve_columns(condition, sides.left));
-    } else if (const auto key = JoinKey::of(*condition, sides)) {
-      left_.keys.push_back(resolve_columns(key->left, sides.left));
-      right_.keys.push_back(resolve_columns(key->right, sides.right));
-      matches_null_.push_back(key->matches_null);
-      equalities_.push_back(resolve_columns(condition, both));
-    } else {
-      pair_tests_.push_back(resolve_columns(condition, both));
-      if (const auto searches = JoinSearch::readings_of(*condition, sides);
-          !search_ && !searches.empty()) {
-        search_ = resolve_operands(searches.front(), sides);
-      }
-    }
-  }
-}
-
 void JoinIndex::build() {
-  std::vector<Type> types(right_.keys.size());
-  std::ranges::transform(right_.keys, types.begin(), &Expression::type);
+  std::vector<Type> types(conditions_.right.keys.size());
+  std::ranges::transform(conditions_.right.keys, types.begin(), &Expression::type);
   groups_ = std::make_shared<GroupTable>(types, context_.memory);
   memory_.resize(3 * sizeof(uint32_t) * right_rows_.row_count);
 
   std::vector<uint32_t> group_of(right_rows_.row_count, GroupTable::kAbsent);
   for_each_slice(right_rows_, context_, [&](const Batch& slice, size_t first) {
     Selection rows = select_all(slice.row_count);
-    const std::vector<Vector> keys = evaluate_keys(right_, slice, rows);
+    const std::vector<Vector> keys =
+        conditions_.evaluate_keys(conditions_.right, slice, rows, context_.functions);
     std::vector<uint32_t> groups(slice.row_count);
     groups_->find_or_add(keys, rows, groups);
     for (const uint32_t row : rows) {
@@ -112,14 +80,16 @@ void JoinIndex::build() {
 // An operand may fail for a row that no pair would reach. The search is then left to the pairs.
 void JoinIndex::build_matcher() {
   std::unique_ptr<RowMatcher> matcher = RowMatcher::make(
-      search_->kind,
-      search_->is_subject_left ? RowMatcher::Held::kSought : RowMatcher::Held::kSubjects, context_);
+      conditions_.search->kind,
+      conditions_.search->is_subject_left ? RowMatcher::Held::kSought : RowMatcher::Held::kSubjects,
+      context_);
   for (size_t first = 0; first < rows_.size(); first += context_.batch_rows) {
     context_.check_interruption();
     const Rows numbers =
         Rows(rows_).subspan(first, std::min(context_.batch_rows, rows_.size() - first));
     const std::optional<Vector> values =
-        try_key(*search_->right(), right_rows_.take(numbers), select_all(numbers.size()), context_);
+        try_key(*conditions_.search->right(), right_rows_.take(numbers), select_all(numbers.size()),
+                context_);
     if (!values) {
       return;
     }
@@ -127,28 +97,16 @@ void JoinIndex::build_matcher() {
   }
   matcher->finish();
   matcher_ = std::move(matcher);
-  pair_tests_.insert(pair_tests_.begin(), equalities_.begin(), equalities_.end());
+  conditions_.pair_tests.insert(conditions_.pair_tests.begin(), conditions_.equalities.begin(),
+                                conditions_.equalities.end());
 }
 
 size_t JoinIndex::position_of_key(const Expression& right_key) const {
   const auto found = std::ranges::find_if(
-      right_.keys, [&](const ExpressionPointer& key) { return same_expression(*key, right_key); });
-  WINNOW_CHECK(found != right_.keys.end());
-  return found - right_.keys.begin();
-}
-
-std::vector<Vector> JoinIndex::evaluate_keys(const Side& side, const Batch& batch,
-                                             Selection& rows) const {
-  for (const ExpressionPointer& test : side.tests) {
-    keep_matching(*test, batch, rows, context_.functions);
-  }
-  std::vector<Vector> keys = evaluate_each(side.keys, batch, rows, context_.functions);
-  for (size_t key = 0; key < keys.size(); ++key) {
-    if (!matches_null_[key] && keys[key].may_have_nulls()) {
-      keep_rows(rows, [&](uint32_t row) { return !keys[key].is_null(row); });
-    }
-  }
-  return keys;
+      conditions_.right.keys,
+      [&](const ExpressionPointer& key) { return same_expression(*key, right_key); });
+  WINNOW_CHECK(found != conditions_.right.keys.end());
+  return found - conditions_.right.keys.begin();
 }
 
 std::vector<JoinIndex::Candidates> JoinIndex::find_candidates(const Batch& left,
@@ -157,7 +115,8 @@ std::vector<JoinIndex::Candidates> JoinIndex::find_candidates(const Batch& left,
   if (is_empty()) {
     return found;
   }
-  const std::vector<Vector> keys = evaluate_keys(left_, left, rows);
+  const std::vector<Vector> keys =
+      conditions_.evaluate_keys(conditions_.left, left, rows, context_.functions);
   std::vector<uint32_t> groups(left.row_count);
   groups_->find(keys, rows, groups);
   keep_rows(rows, [&](uint32_t row) { return groups[row] != GroupTable::kAbsent; });
@@ -177,7 +136,7 @@ std::vector<JoinIndex::Candidates> JoinIndex::narrow(const Batch& left,
                                                      std::vector<Candidates> whole_groups) const {
   Selection rows(whole_groups.size());
   std::ranges::transform(whole_groups, rows.begin(), &Candidates::row);
-  const std::optional<Vector> probes = try_key(*search_->left(), left, rows, context_);
+  const std::optional<Vector> probes = try_key(*conditions_.search->left(), left, rows, context_);
   if (!probes) {
     return whole_groups;
   }
@@ -250,7 +209,7 @@ void JoinIndex::keep_matches(const Batch& left, Pairs& pairs) const {
                                  : right_rows_.columns[position - left_width].take(pairs.right);
   }
   Selection kept = select_all(both.row_count);
-  for (const ExpressionPointer& test : pair_tests_) {
+  for (const ExpressionPointer& test : conditions_.pair_tests) {
     keep_matching(*test, both, kept, context_.functions);
   }
   for (std::vector<uint32_t>* side : {&pairs.left, &pairs.right}) {

@@ -1,10 +1,14 @@
+#include "executor/join/hash_join.h"
+
 #include <algorithm>
 #include <deque>
+#include <mutex>
 #include <utility>
 
 #include "executor/filters/filter_stages.h"
-#include "executor/operators/join_index.h"
-#include "executor/operators/operators.h"
+#include "executor/join/join_index.h"
+#include "executor/join/spilled_join.h"
+#include "executor/rows/collection.h"
 #include "planner/rewriting.h"
 
 namespace winnow {
@@ -16,19 +20,6 @@ using Kind = plan::Join::Kind;
 /// that it could filter. Making a larger one could cost more than it saves.
 constexpr double kFewKeys = 4096;
 constexpr double kRowsWorthAKey = 32;
-
-Batch null_rows(std::span<const Variable> columns, size_t row_count) {
-  Batch nulls{{}, row_count};
-  for (const Variable& column : columns) {
-    nulls.columns.push_back(Vector::constant(Value(column.type), row_count));
-  }
-  return nulls;
-}
-
-Batch side_by_side(Batch left, Batch right) {
-  std::ranges::move(right.columns, std::back_inserter(left.columns));
-  return left;
-}
 
 /// Conditions under which a mark join's test is NULL for a pair. Where the test is equalities, as
 /// that of IN is, or searches, one of the sides must have a NULL, and saying so spares trying all
@@ -56,11 +47,14 @@ std::vector<Expressions> conditions_for_unknown(const plan::Join& join, const Jo
 
 /// Holds the right side, and lets the left stream past it. Rows leave in the order of the left, and
 /// those of one left row in the order of the right, unless a search pairs them.
+///
+/// If the right side is too large to hold it lets no row through, and hands both to a SpilledJoin.
 class HashJoin final : public Stage {
  public:
   HashJoin(const plan::Join& join, std::vector<KeySlot> slots, std::vector<Variable> left,
-           Input right, const ExecutionContext& context)
+           Input right, JoinSpilling spilling, const ExecutionContext& context)
       : join_(join),
+        spilling_(spilling),
         slots_(std::move(slots)),
         sides_{std::move(left), std::move(right.columns)},
         right_input_(std::move(right.pipeline)),
@@ -68,18 +62,36 @@ class HashJoin final : public Stage {
         memory_(context.memory) {}
 
   bool prepare() override {
-    if (!index_) {
+    if (!index_ && !spilled_) {
       build();
     }
-    return !index_->is_empty() || pads_right() || join_.kind == Kind::kAnti ||
-           join_.kind == Kind::kMark;
+    return !spilled_ && (!index_->is_empty() || join_.preserves_left());
+  }
+
+  void decline(const Leg& feed) override {
+    if (spilled_) {
+      left_input_.legs.push_back(feed);
+    }
   }
 
   std::unique_ptr<Transform> make_transform() override;
 
-  /// What is left to give once all the left side has passed.
-  Batch remaining_rows() {
-    prepare();
+  /// What is left to give once all the left side has passed, or been declined.
+  Pipeline finish() {
+    if (!join_.follows_left()) {
+      prepare();
+    }
+    if (spilled_) {
+      return make_serial(spilled_->join_with(std::exchange(left_input_, {})));
+    }
+    return join_.follows_left() ? Pipeline()
+                                : make_slices([this] { return remaining_rows(); }, context_);
+  }
+
+ private:
+  class Pairing;
+
+  Batch remaining_rows() const {
     Selection rows = select_all(was_matched_.size());
     keep_rows(rows, [this](uint32_t row) {
       return was_matched_[row] == (join_.kind == Kind::kRightSemi);
@@ -88,21 +100,29 @@ class HashJoin final : public Stage {
     return join_.yields_left() ? side_by_side(null_rows(sides_.left, rows.size()), right) : right;
   }
 
- private:
-  class Pairing;
-
   bool pads_right() const {
     return join_.kind == Kind::kLeft || join_.kind == Kind::kFull || join_.kind == Kind::kSingle;
   }
 
   void build() {
     const std::vector<Type> types = types_of(sides_.right);
-    CollectedRows collected = collect_rows(std::exchange(right_input_, {}), types, context_);
-    memory_ = std::move(collected.memory);
-    const size_t row_count = collected.batch.row_count;
+    std::once_flag first_lot;
+    const Overflow overflow = [&](const Batch& numbered, size_t lane) {
+      std::call_once(first_lot, [this] { spilled_.emplace(join_, sides_, spilling_, context_); });
+      spilled_->add_right(numbered, lane);
+    };
+    std::optional<CollectedRows> collected =
+        collect_rows(std::exchange(right_input_, {}), types,
+                     spilling_.is_allowed ? overflow : nullptr, context_);
+    if (!collected) {
+      return;
+    }
+
+    memory_ = std::move(collected->memory);
+    const size_t row_count = collected->batch.row_count;
     right_ = pads_right()
-                 ? concatenate({{collected.batch, null_rows(sides_.right, 1)}}, types, context_)
-                 : std::move(collected.batch);
+                 ? concatenate({{collected->batch, null_rows(sides_.right, 1)}}, types, context_)
+                 : std::move(collected->batch);
     const Batch real_rows = right_.slice(0, row_count);
 
     Expressions conditions = join_.conditions;
@@ -218,6 +238,7 @@ class HashJoin final : public Stage {
   }
 
   const plan::Join& join_;
+  JoinSpilling spilling_;
   std::vector<KeySlot> slots_;
   JoinSides sides_;
   Pipeline right_input_;
@@ -229,6 +250,9 @@ class HashJoin final : public Stage {
   std::optional<JoinIndex> index_;
   std::deque<JoinIndex> unknown_indexes_;
   std::vector<std::atomic<bool>> was_matched_;  ///< Only if the right's rows may be given alone.
+
+  std::optional<SpilledJoin> spilled_;  ///< In place of those.
+  Pipeline left_input_;
 };
 
 class HashJoin::Pairing final : public Transform {
@@ -301,23 +325,34 @@ std::unique_ptr<Transform> HashJoin::make_transform() {
 
 }  // namespace
 
+Batch null_rows(std::span<const Variable> columns, size_t row_count) {
+  Batch nulls{{}, row_count};
+  for (const Variable& column : columns) {
+    nulls.columns.push_back(Vector::constant(Value(column.type), row_count));
+  }
+  return nulls;
+}
+
+Batch side_by_side(Batch left, Batch right) {
+  std::ranges::move(right.columns, std::back_inserter(left.columns));
+  return left;
+}
+
 Error more_than_one_row() {
   return Error(sqlstate::kCardinalityViolation,
                "more than one row returned by a subquery used as an expression");
 }
 
 Pipeline add_join(const plan::Join& join, std::vector<KeySlot> slots, Input left, Input right,
-                  const ExecutionContext& context) {
+                  JoinSpilling spilling, const ExecutionContext& context) {
   WINNOW_CHECK(!join.is_lateral);
   if (join.left_leads) {
     lead_with_left(join, std::exchange(slots, {}), left, right, context);
   }
   const auto stage = std::make_shared<HashJoin>(join, std::move(slots), std::move(left.columns),
-                                                std::move(right), context);
+                                                std::move(right), spilling, context);
   left.pipeline.add_stage(stage);
-  if (!join.follows_left()) {
-    left.pipeline.append(make_slices([stage] { return stage->remaining_rows(); }, context));
-  }
+  left.pipeline.append(make_deferred([stage] { return stage->finish(); }));
   return std::move(left.pipeline);
 }
 

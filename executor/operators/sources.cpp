@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "core/error.h"
 #include "executor/operators/operators.h"
+#include "executor/ordered_stream.h"
 #include "functions/expression/evaluator.h"
 
 namespace winnow {
@@ -57,11 +59,59 @@ class SerialSource final : public Source {
  public:
   explicit SerialSource(MorselReader reader) : reader_(std::move(reader)) {}
 
-  Work start() override { return {.morsel_count = 1, .is_small = true}; }
+  Work start() override { return kOneMorsel; }
   MorselReader open(size_t /*morsel*/) override { return std::move(reader_); }
 
  private:
   MorselReader reader_;
+};
+
+class DeferredSource final : public Source {
+ public:
+  explicit DeferredSource(std::function<Pipeline()> choose) : choose_(std::move(choose)) {}
+
+  Work start() override {
+    const Pipeline pipeline = choose_();
+    if (pipeline.legs.empty()) {
+      return {};
+    }
+    WINNOW_CHECK(pipeline.legs.size() == 1 && pipeline.legs.front().stages.empty());
+    chosen_ = pipeline.legs.front().source;
+    return chosen_->start();
+  }
+
+  MorselReader open(size_t morsel) override { return chosen_->open(morsel); }
+
+ private:
+  std::function<Pipeline()> choose_;  ///< Kept, since what it gave may refer to what it holds.
+  std::shared_ptr<Source> chosen_;
+};
+
+class PipelinesInTurn {
+ public:
+  PipelinesInTurn(std::function<std::optional<Pipeline>()> make_next,
+                  const ExecutionContext& context)
+      : make_next_(std::move(make_next)), context_(context) {}
+
+  std::optional<Batch> next() {
+    while (make_next_) {
+      if (std::optional<Batch> batch = stream_ ? stream_->next() : std::nullopt) {
+        return batch;
+      }
+      stream_.reset();
+      if (std::optional<Pipeline> pipeline = make_next_()) {
+        stream_.emplace(*std::move(pipeline), context_, OrderedStream::Appetite::kAll);
+      } else {
+        make_next_ = nullptr;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::function<std::optional<Pipeline>()> make_next_;
+  const ExecutionContext& context_;
+  std::optional<OrderedStream> stream_;
 };
 
 }  // namespace
@@ -88,6 +138,17 @@ Pipeline make_slices(std::function<Batch()> produce, const ExecutionContext& con
 
 Pipeline make_serial(MorselReader reader) {
   return Pipeline(std::make_unique<SerialSource>(std::move(reader)));
+}
+
+MorselReader read_in_turn(std::function<std::optional<Pipeline>()> make_next,
+                          const ExecutionContext& context) {
+  return [all = std::make_shared<PipelinesInTurn>(std::move(make_next), context)] {
+    return all->next();
+  };
+}
+
+Pipeline make_deferred(std::function<Pipeline()> choose) {
+  return Pipeline(std::make_unique<DeferredSource>(std::move(choose)));
 }
 
 }  // namespace winnow

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "executor/join/join_conditions.h"
 #include "executor/rows/group_table.h"
 #include "executor/search/row_matcher.h"
-#include "planner/join_key.h"
 
 namespace winnow {
 
@@ -33,7 +33,7 @@ class JoinIndex {
   /// Whether no left row can have a match.
   bool is_empty() const { return rows_.empty(); }
   /// Whether every candidate is a match.
-  bool is_exact() const { return pair_tests_.empty(); }
+  bool is_exact() const { return conditions_.pair_tests.empty(); }
 
   /// The distinct keys of the right rows that can have a match, a column for each equality.
   const std::shared_ptr<GroupTable>& keys() const { return groups_; }
@@ -48,29 +48,16 @@ class JoinIndex {
   std::vector<uint32_t> find_matched(const Batch& left, Selection rows) const;
 
  private:
-  struct Side {
-    Expressions tests;
-    Expressions keys;
-  };
-
-  void classify(const Expressions& conditions, const JoinSides& sides);
   void build();
   void build_matcher();
   /// `whole_groups` has one run for each row.
   std::vector<Candidates> narrow(const Batch& left, std::vector<Candidates> whole_groups) const;
-  /// The keys of those of `rows` that can have a match, to which it reduces them.
-  std::vector<Vector> evaluate_keys(const Side& side, const Batch& batch, Selection& rows) const;
   void keep_matches(const Batch& left, Pairs& pairs) const;
 
   const ExecutionContext& context_;
   Batch right_rows_;
-  Side left_;
-  Side right_;
-  std::vector<bool> matches_null_;        ///< For each key.
-  Expressions pair_tests_;                ///< On the left's columns and then the right's,
-  std::vector<uint32_t> tested_columns_;  ///< of which they read these.
-  Expressions equalities_;                ///< The keys as such tests, which a matcher needs.
-  std::optional<JoinSearch> search_;      ///< One of the tests, each operand on its own side.
+  JoinConditions conditions_;
+  std::vector<uint32_t> tested_columns_;  ///< Those that its pair tests read.
   std::unique_ptr<RowMatcher> matcher_;
 
   std::shared_ptr<GroupTable> groups_;
