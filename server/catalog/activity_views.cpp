@@ -50,7 +50,7 @@ void list_past_statements(const SystemState& state, RowWriter& rows) {
                funnel.partitions_pruned_by_index, funnel.partitions_not_needed,
                funnel.partitions_read, funnel.blocks_read, funnel.rows_read,
                funnel.rows_pruned_by_runtime_filter, funnel.index_bytes_read,
-               funnel.data_bytes_read);
+               funnel.data_bytes_read, past.spilled_bytes);
     }
   }
 }
@@ -157,7 +157,8 @@ std::vector<View> own_activity_views() {
         {"rows_read", kBigInt},
         {"rows_pruned_by_runtime_filter", kBigInt},
         {"index_bytes_read", kBigInt},
-        {"data_bytes_read", kBigInt}},
+        {"data_bytes_read", kBigInt},
+        {"spilled_bytes", kBigInt}},
        list_past_statements},
       {"audit",
        {{"at", kTimestampTz},

@@ -25,6 +25,7 @@ struct PastStatement {
   std::optional<uint64_t> rows;
   std::optional<SqlState> error;
   FunnelCounters funnel;
+  uint64_t spilled_bytes = 0;
 };
 
 /// The last query_history_size statements. Thread-safe.
