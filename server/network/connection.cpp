@@ -1,8 +1,10 @@
 #include "server/network/connection.h"
 
+#include <array>
 #include <cerrno>
 #include <utility>
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include "core/error.h"
@@ -13,8 +15,12 @@ namespace {
 
 using Next = Conversation::Next;
 
-/// How much is read while the conversation is busy with what came before.
-constexpr size_t kInboxBytes = size_t{1} << 20;
+/// The most that is read before the conversation has a turn.
+constexpr size_t kMostBytesAtOnce = size_t{1} << 20;
+constexpr size_t kReceiveBytes = size_t{64} << 10;
+
+/// How long a task waits for its client's next bytes.
+constexpr int kStayMs = 2;
 
 /// A client that only shuts its side for writing looks the same as one that has gone. It still gets
 /// an answer that takes less than this.
@@ -31,42 +37,29 @@ Connection::Connection(Link& link, int socket, const Peer& peer,
       send_limit_{send_timeout, "send_timeout"},
       pool_(pool),
       conversation_(std::move(conversation)) {
-  set_deadline(conversation_->patience());
+  begin_wait(conversation_->patience());
 }
 
-bool Connection::receive(std::string_view bytes) {
-  std::unique_lock lock(mutex_);
-  inbox_ += bytes;
-  const bool has_room = inbox_.size() < kInboxBytes;
-  wake(std::move(lock));
-  return has_room;
-}
-
-void Connection::end_input() {
-  note_hang_up(Clock::now());
-  std::unique_lock lock(mutex_);
-  events_.input_ended = true;
-  wake(std::move(lock));
-}
-
-void Connection::resume_sending() {
-  {
-    const std::lock_guard lock(mutex_);
-    deadline_.reset();
-  }
-  submit();
+void Connection::resume() {
+  end_wait();
+  pool_.submit_or_defer([this] { run(); });
 }
 
 void Connection::drain() {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   events_.draining = true;
-  wake(std::move(lock));
+  has_news_ = true;
 }
 
 void Connection::cut(const Error& reason) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   events_.cut = events_.cut.value_or(reason);
-  wake(std::move(lock));
+  has_news_ = true;
+}
+
+bool Connection::has_news() const {
+  const std::lock_guard lock(mutex_);
+  return has_news_;
 }
 
 void Connection::note_hang_up(Clock::time_point now) {
@@ -83,19 +76,6 @@ std::optional<Error> Connection::supervise(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   return deadline_ && now >= deadline_->time ? std::optional(deadline_->limit.expired())
                                              : std::nullopt;
-}
-
-void Connection::wake(std::unique_lock<std::mutex> lock) {
-  has_news_ = true;
-  if (!std::exchange(is_busy_, true)) {
-    deadline_.reset();
-    lock.unlock();
-    submit();
-  }
-}
-
-void Connection::submit() {
-  pool_.submit_or_defer([this] { run(); });
 }
 
 void Connection::run() {
@@ -115,15 +95,12 @@ bool Connection::send_output() {
     return true;
   }
 
-  std::unique_lock lock(mutex_);
-  const std::optional<Error> cut = events_.cut;
-  const bool may_wait = failure == EAGAIN && !cut;
-  if (may_wait) {
-    set_deadline(send_limit_);
+  if (failure == EAGAIN) {
+    begin_wait(send_limit_);
   }
-  lock.unlock();
-  if (may_wait) {
-    link_.await_room();
+  const std::optional<Error> cut = take_news().cut;
+  if (failure == EAGAIN && !cut) {
+    link_.await(Need::kRoom);
   } else if (cut && next_ != Next::kClose) {
     dismiss(*cut);
   } else {
@@ -133,39 +110,54 @@ bool Connection::send_output() {
 }
 
 bool Connection::gather_input() {
-  std::unique_lock lock(mutex_);
-  if (events_.cut || (seen_.draining && next_ == Next::kAwaitRequest)) {
-    const Error reason = events_.cut.value_or(terminated_by_administrator());
-    lock.unlock();
-    dismiss(reason);
-    return false;
-  }
-  if (seen_.input_ended && next_ != Next::kResume) {
-    lock.unlock();
-    finish(/*lingers=*/false);
+  const Events events = take_news();
+  if (events.cut || (is_draining_ && next_ == Next::kAwaitRequest)) {
+    dismiss(events.cut.value_or(terminated_by_administrator()));
     return false;
   }
   if (next_ == Next::kResume) {
     return true;
   }
-  if (!std::exchange(has_news_, false)) {
-    set_deadline(conversation_->patience());
-    is_busy_ = false;
+  if (has_input_ended_) {
+    finish(/*lingers=*/false);
     return false;
   }
 
-  if (inbox_.size() >= kInboxBytes) {
-    link_.resume_reading();
+  // A request that has arrived by now is still answered.
+  is_draining_ = events.draining;
+  begin_wait(conversation_->patience());
+  if (try_receive()) {
+    end_wait();
+    return true;
   }
-  bytes_while_waiting_ += inbox_.size();
-  if (input_.empty()) {
-    input_.swap(inbox_);
+  if (is_draining_ && next_ == Next::kAwaitRequest) {
+    dismiss(terminated_by_administrator());
   } else {
-    input_ += inbox_;
-    inbox_.clear();
+    link_.await(Need::kInput);
   }
-  seen_ = events_;
-  return true;
+  return false;
+}
+
+bool Connection::try_receive() {
+  {
+    const WorkerPool::Rest rest(pool_);
+    if (pollfd request{socket_, POLLIN, 0}; ::poll(&request, 1, kStayMs) <= 0) {
+      return false;
+    }
+  }
+  std::array<char, kReceiveBytes> buffer;  // NOLINT(*-member-init): it is only written to.
+  size_t received = 0;
+  ssize_t size = 0;
+  do {
+    size = ::recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
+    has_input_ended_ = size == 0 || (size < 0 && errno != EAGAIN);
+    if (size > 0) {
+      input_.append(buffer.data(), size);
+      received += size;
+    }
+  } while (size == std::ssize(buffer) && received < kMostBytesAtOnce);
+  bytes_while_waiting_ += received;
+  return received > 0 || has_input_ended_;
 }
 
 void Connection::converse() {
@@ -192,16 +184,28 @@ int Connection::try_send() {
   return 0;
 }
 
-void Connection::set_deadline(const TimeLimit& limit) {
+Connection::Events Connection::take_news() {
+  const std::lock_guard lock(mutex_);
+  has_news_ = false;
+  return events_;
+}
+
+void Connection::begin_wait(const TimeLimit& limit) {
   if (!waiting_since_ || waiting_under_ != limit.setting ||
       bytes_while_waiting_ >= kOutputPieceBytes) {
     waiting_since_ = Clock::now();
     waiting_under_ = limit.setting;
     bytes_while_waiting_ = 0;
   }
+  const std::lock_guard lock(mutex_);
   if (limit.time.count() > 0) {
     deadline_ = {*waiting_since_ + limit.time, limit};
   }
+}
+
+void Connection::end_wait() {
+  const std::lock_guard lock(mutex_);
+  deadline_.reset();
 }
 
 void Connection::dismiss(const Error& reason) {

@@ -16,20 +16,19 @@ namespace winnow {
 
 /// Runs one conversation on the pool.
 ///
-/// The network's thread keeps reading, and puts what arrives in an inbox. If no task is busy with
-/// the conversation it submits one, which runs until the inbox is empty and writes its answers to
-/// the socket itself. So a request costs one hand-off between threads, and the next piece of an
-/// upload arrives while the last is being ingested. A task whose client is slow to read ends, and
-/// another is submitted when the socket has room.
+/// A connection is always either with a task or with the network's thread. The task reads and
+/// writes the socket itself, and waits a moment for the next request, so a client that is busy
+/// causes no hand-off between threads. Where it would have to wait longer it leaves that to the
+/// network's thread, and ends: a client that is idle or slow holds no thread.
 class Connection {
  public:
-  /// What a task asks of the network's thread. No call waits.
+  enum class Need : uint8_t { kInput, kRoom };
+
+  /// How a task hands the connection back. No call waits.
   class Link {
    public:
-    /// The inbox, which was full, has room again.
-    virtual void resume_reading() = 0;
-    /// Calls resume_sending once the socket can take more, or never will.
-    virtual void await_room() = 0;
+    /// Calls resume once the socket has that, or never will, or there is news.
+    virtual void await(Need need) = 0;
     /// The last call, after which the connection may be destroyed. With `lingers`, the client may
     /// still be sending, and must get the answer all the same.
     virtual void release(bool lingers) = 0;
@@ -46,14 +45,14 @@ class Connection {
 
   // All of these are for the network's thread.
 
-  /// Returns false if the inbox is now full: read no more until resume_reading.
-  bool receive(std::string_view bytes);
-  void end_input();
-  void resume_sending();
+  /// Starts a task. A new connection awaits input.
+  void resume();
   /// Ends the conversation once nothing is under way in it.
   void drain();
   /// Ends it when its current call returns, and waits for no slow reader.
   void cut(const Error& reason);
+  /// Whether one of those two has been called since a task last looked.
+  bool has_news() const;
 
   /// For input that has ended, though not all of it has been read.
   void note_hang_up(Clock::time_point now);
@@ -63,7 +62,6 @@ class Connection {
 
  private:
   struct Events {
-    bool input_ended = false;
     bool draining = false;
     std::optional<Error> cut = std::nullopt;
   };
@@ -73,19 +71,20 @@ class Connection {
     TimeLimit limit;
   };
 
-  void wake(std::unique_lock<std::mutex> lock);
-  void submit();
-
   // The task. A step that returns false has passed the connection on, and must not touch it again.
   void run();
   bool send_output();
   bool gather_input();
   void converse();
+  /// Returns whether any input has come, or its end.
+  bool try_receive();
   int try_send();
   void dismiss(const Error& reason);
   void finish(bool lingers);
-  /// The caller holds mutex_.
-  void set_deadline(const TimeLimit& limit);
+  Events take_news();
+  /// The time from one to the other counts against `limit`.
+  void begin_wait(const TimeLimit& limit);
+  void end_wait();
 
   Link& link_;
   const int socket_;
@@ -95,17 +94,16 @@ class Connection {
 
   std::optional<Clock::time_point> hung_up_at_;  ///< Only for the network's thread.
 
-  std::mutex mutex_;  ///< Guards the next five.
-  std::string inbox_;
+  mutable std::mutex mutex_;  ///< Guards the next three.
   Events events_;
-  std::optional<Deadline> deadline_;  ///< While it waits for the client.
   bool has_news_ = false;
-  bool is_busy_ = false;  ///< A task is queued, running or awaiting room, or the last has ended.
+  std::optional<Deadline> deadline_;  ///< While it waits for the client.
 
   // Only for the task.
   std::unique_ptr<Conversation> conversation_;
   Conversation::Next next_ = Conversation::Next::kAwaitRequest;
-  Events seen_;  ///< As they were when the inbox was last emptied.
+  bool has_input_ended_ = false;
+  bool is_draining_ = false;  ///< It was so before the socket was last read.
   std::string input_;
   size_t consumed_bytes_ = 0;
   std::string output_;

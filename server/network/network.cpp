@@ -1,6 +1,6 @@
 #include "server/network/network.h"
 
-#include <array>
+#include <cerrno>
 #include <future>
 #include <list>
 #include <unordered_set>
@@ -9,10 +9,12 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <poll.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include "core/error.h"
 #include "server/network/connection.h"
@@ -26,8 +28,9 @@ using boost::system::error_code;
 using Executor = asio::io_context::executor_type;
 using Socket = asio::basic_stream_socket<tcp, Executor>;
 using Acceptor = asio::basic_socket_acceptor<tcp, Executor>;
+using Watch = asio::posix::basic_stream_descriptor<Executor>;
 
-constexpr size_t kReadBytes = size_t{64} << 10;
+constexpr size_t kLingerReadBytes = size_t{64} << 10;
 /// How long a client may be silent, after the last answer, before its socket is closed.
 constexpr std::chrono::seconds kLinger{2};
 /// And how long it may go on sending.
@@ -53,37 +56,39 @@ std::string address_of(const Socket& socket) {
 
 /// The socket of a Connection. Only the network's thread uses its members; the task's calls are
 /// posted there. They may hold a plain pointer, since nothing is freed before release().
+///
+/// Asio knows of the socket only during a wait. Otherwise every request would wake its thread.
 class TcpConnection final : public Connection::Link,
                             public std::enable_shared_from_this<TcpConnection> {
  public:
   using CloseHandler = std::function<void(const std::shared_ptr<TcpConnection>&)>;
+  using Need = Connection::Need;
 
   TcpConnection(Socket socket, std::unique_ptr<Peer> peer, Network::Welcome welcome,
                 WorkerPool& pool, CloseHandler on_close)
       : executor_(socket.get_executor()),
-        socket_(std::move(socket)),
+        socket_(socket.native_handle()),
+        watch_(executor_),
         linger_timer_(executor_),
         on_close_(std::move(on_close)),
         peer_(std::move(peer)),
-        connection_(*this, socket_.native_handle(), *peer_, std::move(welcome.conversation),
-                    welcome.send_timeout, pool) {}
-
-  void read() {
-    is_reading_ = true;
-    socket_.async_read_some(
-        asio::buffer(read_buffer_),
-        [self = shared_from_this()](error_code error, size_t size) { self->on_read(error, size); });
+        connection_(*this, socket_, *peer_, std::move(welcome.conversation), welcome.send_timeout,
+                    pool) {
+    socket.release();
   }
 
-  void drain() { connection_.drain(); }
+  void drain() {
+    connection_.drain();
+    end_watch();
+  }
 
   void cut() { cut_for(terminated_by_administrator()); }
 
   void supervise(Connection::Clock::time_point now) {
-    if (is_cut_ || linger_end_ || !socket_.is_open()) {
+    if (is_cut_ || linger_end_) {
       return;
     }
-    if (!is_reading_ && has_hung_up(socket_.native_handle())) {
+    if (!awaits_input_ && has_hung_up(socket_)) {
       connection_.note_hang_up(now);
     }
     if (const std::optional<Error> reason = connection_.supervise(now)) {
@@ -91,25 +96,24 @@ class TcpConnection final : public Connection::Link,
     }
   }
 
-  void resume_reading() override {
-    asio::post(executor_, [this] { read(); });
-  }
-
-  void await_room() override {
-    asio::post(executor_, [this] {
-      if (is_cut_) {
-        connection_.resume_sending();
-        return;
+  void await(Need need) override {
+    asio::post(executor_, [this, need] {
+      if (connection_.has_news()) {
+        return connection_.resume();
       }
-      // Whatever ends the wait, the next send will tell.
-      socket_.async_wait(Socket::wait_write,
-                         [this](error_code /*error*/) { connection_.resume_sending(); });
+      awaits_input_ = need == Need::kInput;
+      // Whatever ends the wait, the task's next try will tell.
+      watch(awaits_input_ ? Watch::wait_read : Watch::wait_write, [this] {
+        awaits_input_ = false;
+        connection_.resume();
+      });
     });
   }
 
   void release(bool lingers) override {
     asio::post(executor_, [this, lingers] {
-      if (lingers && !is_cut_) {
+      if (lingers && !is_cut_ && ::shutdown(socket_, SHUT_WR) == 0) {
+        linger_end_ = Connection::Clock::now() + kLongestLinger;
         linger();
       } else {
         close();
@@ -118,72 +122,64 @@ class TcpConnection final : public Connection::Link,
   }
 
  private:
+  /// Calls `then` once, when the socket is ready or at end_watch.
+  template <typename Then>
+  void watch(Watch::wait_type readiness, Then then) {
+    if (error_code error; watch_.assign(socket_, error)) {
+      cut_for(
+          Error(sqlstate::kConnectionFailure, "cannot wait for the client: {}", error.message()));
+      return asio::post(executor_, then);
+    }
+    watch_.async_wait(readiness, [this, then](error_code /*error*/) {
+      watch_.release();
+      then();
+    });
+  }
+
+  void end_watch() {
+    error_code ignored;
+    std::ignore = watch_.cancel(ignored);
+  }
+
   void cut_for(const Error& reason) {
     is_cut_ = true;
     connection_.cut(reason);
-    error_code ignored;
-    std::ignore = socket_.cancel(ignored);
-  }
-
-  void on_read(error_code error, size_t size) {
-    is_reading_ = false;
-    if (!linger_end_) {
-      if (error) {
-        connection_.end_input();
-      } else if (connection_.receive({read_buffer_.data(), size})) {
-        read();
-      }
-    } else if (error || is_cut_ || !socket_.is_open() || Connection::Clock::now() >= *linger_end_) {
-      close();
-    } else {
-      await_silence();
-    }
+    end_watch();
   }
 
   /// Closing a socket with unread input resets it, and the client may then lose the answer that
   /// tells it why. So what it still sends is read and dropped.
   void linger() {
-    linger_end_ = Connection::Clock::now() + kLongestLinger;
-    error_code error;
-    if (socket_.shutdown(Socket::shutdown_send, error)) {
-      close();
-    } else {
-      await_silence();
-    }
-  }
-
-  void await_silence() {
     linger_timer_.expires_after(kLinger);
     linger_timer_.async_wait([self = shared_from_this()](error_code error) {
       if (!error) {
-        self->close();
+        self->cut();
       }
     });
-    if (!is_reading_) {
-      read();
-    }
+    watch(Watch::wait_read, [this] {
+      const ssize_t size = ::recv(socket_, nullptr, kLingerReadBytes, MSG_DONTWAIT | MSG_TRUNC);
+      const bool is_open = size > 0 || (size < 0 && errno == EAGAIN);
+      is_open && !is_cut_ && Connection::Clock::now() < linger_end_ ? linger() : close();
+    });
   }
 
+  /// Never during a watch.
   void close() {
-    if (!socket_.is_open()) {
-      return;
-    }
-    error_code ignored;
-    std::ignore = socket_.close(ignored);
+    ::close(socket_);
     linger_timer_.cancel();
     on_close_(shared_from_this());
   }
 
   const Executor executor_;
-  Socket socket_;
+  const int socket_;
+  Watch watch_;
   asio::steady_timer linger_timer_;
   CloseHandler on_close_;
   std::unique_ptr<Peer> peer_;
   Connection connection_;
-  bool is_reading_ = false;
+  bool awaits_input_ = false;
   std::optional<Connection::Clock::time_point> linger_end_;  ///< Once it lingers.
   bool is_cut_ = false;
-  std::array<char, kReadBytes> read_buffer_;
 };
 
 }  // namespace
@@ -287,7 +283,7 @@ class Network::Loop {
                                                             std::move(welcome), pool_, forget);
     ++listener.open_count;
     connections_.insert(connection);
-    connection->read();
+    connection->await(Connection::Need::kInput);
   }
 
   void stop(void (TcpConnection::*end)()) {
