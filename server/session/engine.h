@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "executor/shared_commits.h"
 #include "executor/worker_pool.h"
+#include "parser/shape_cache.h"
 #include "server/session/activity.h"
 #include "server/session/history.h"
 #include "server/session/observer.h"
@@ -56,6 +57,7 @@ class Engine {
   Readers& readers() { return readers_; }
   Activity& activity() { return activity_; }
   History& history() { return history_; }
+  ShapeCache& shapes() { return shapes_; }
   QueryQueue& queue() { return queue_; }
   WorkerPool& pool() { return pool_; }
   MemoryAccount& memory() { return memory_; }
@@ -75,6 +77,7 @@ class Engine {
   Readers readers_;
   Activity activity_;
   History history_;
+  ShapeCache shapes_;
   QueryQueue queue_;
   SharedCommits shared_commits_;
   std::unique_ptr<Merger> merger_;

@@ -4,7 +4,6 @@
 
 #include "core/text.h"
 #include "core/time/timestamp.h"
-#include "parser/parser.h"
 #include "server/session/statement_runner.h"
 
 namespace winnow {
@@ -88,7 +87,7 @@ std::vector<PreparedStatement> Session::prepare(std::string_view sql) {
   return reporting_errors("", [&] {
     const StatementWatch watch(interruption(), settings().values().statement_timeout);
     const auto parsed = std::make_shared<ParsedText>(ParsedText{MemoryReservation(syntax_memory_)});
-    parsed->statements = parse_sql(sql, [&](size_t bytes) {
+    parsed->statements = engine_.shapes().parse(sql, [&](size_t bytes) {
       watch.check();
       parsed->memory.resize(bytes);
     });
@@ -195,11 +194,12 @@ void Session::note_ended(std::string_view outline, int64_t started_at, const Com
                          const Error* error, const Settings& server) {
   const Statistics& statistics = completion.statistics;
   outline = error && may_hide_value(outline, *error) ? "" : outline;
-  engine_.history().add({key().id, client_.login.user_name, settings().values().application_name,
-                         std::string(outline), started_at, statistics.elapsed_ms,
-                         error ? std::nullopt : completion.rows,
-                         error ? std::optional(error->state()) : std::nullopt, statistics.total()},
-                        server);
+  engine_.history().add(
+      {key().id, client_.login.user_name, settings().values().application_name,
+       std::string(outline), started_at, statistics.elapsed_ms,
+       error ? std::nullopt : completion.rows, error ? std::optional(error->state()) : std::nullopt,
+       statistics.total(), statistics.spilled_bytes},
+      server);
   if (Observer* observer = engine_.observer()) {
     observer->statement_ended(statistics, error);
   }
