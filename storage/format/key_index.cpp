@@ -9,24 +9,32 @@
 namespace winnow {
 namespace {
 
-/// A page has 2^14 fingerprints for each of its keys, so that is the odds against a false match,
+/// A bucket has 2^14 fingerprints for each of its keys, so that is the odds against a false match,
 /// and the mean gap between neighbours.
 constexpr int kGapBits = 14;
 
-/// Larger pages take longer to search, and smaller ones more offsets in the manifest.
+/// Larger pages take longer to read, and smaller ones more offsets in the manifest.
 constexpr size_t kPageBits = size_t{512} * 8;
+/// A search decodes half of one. Each costs about 20 bits.
+constexpr size_t kBucketsPerPage = 8;
 
-/// Turns hashes into fingerprints, keeping their order within a page.
-class Fingerprinter {
+/// Says where in a section a hash belongs. Neither answer falls as the hash rises within a bucket.
+class KeyPlaces {
  public:
-  Fingerprinter(size_t key_count, size_t page_count)
-      : page_count_(page_count), range_((key_count / page_count + 1) << kGapBits) {}
+  KeyPlaces(size_t key_count, size_t page_count)
+      : buckets_per_page_(page_count == 1 ? 1 : kBucketsPerPage),
+        bucket_count_(page_count * buckets_per_page_),
+        range_((key_count / bucket_count_ + 1) << kGapBits) {}
 
-  /// The product's overflow is the page, and what remains is the place within it.
-  uint64_t operator()(KeyHash key) const { return reduce(key * page_count_, range_); }
+  size_t buckets_per_page() const { return buckets_per_page_; }
+  /// Among those of all the pages.
+  size_t bucket_of(KeyHash key) const { return reduce(key, bucket_count_); }
+  /// The product's overflow is the bucket, and what remains is the place within it.
+  uint64_t fingerprint_of(KeyHash key) const { return reduce(key * bucket_count_, range_); }
 
  private:
-  uint64_t page_count_;
+  size_t buckets_per_page_;
+  uint64_t bucket_count_;
   uint64_t range_;
 };
 
@@ -83,19 +91,19 @@ class BlockListCodec {
   int number_bits_;
 };
 
-/// Goes through the entries of a page once, for keys that ascend.
-class PageCursor {
+/// Goes through the entries of a bucket once, for fingerprints that ascend.
+class BucketCursor {
  public:
-  PageCursor(std::string_view page, const StoredKeys& section, size_t block_count)
-      : PageCursor(ByteReader(page), section, block_count) {}
-
-  uint64_t fingerprint_of(KeyHash key) const { return fingerprint_(key); }
+  BucketCursor(ByteReader bucket, size_t most_entries, BlockListCodec codec)
+      : codec_(codec), remaining_(bucket.varint(most_entries)), bits_(bucket.rest()) {
+    advance();
+  }
 
   /// Marks the blocks of every entry that has this fingerprint, and returns whether any has. Keys
   /// may share a fingerprint, so there may be several; a second call for it finds none.
   bool find(uint64_t fingerprint, std::vector<bool>& blocks) {
     // A copy can stay in registers.
-    PageCursor cursor = *this;
+    BucketCursor cursor = *this;
     while (cursor.current_ < fingerprint) {
       cursor.codec_.skip(cursor.bits_);
       cursor.advance();
@@ -113,14 +121,6 @@ class PageCursor {
  private:
   static constexpr uint64_t kPastTheEnd = ~uint64_t{0};
 
-  PageCursor(ByteReader reader, const StoredKeys& section, size_t block_count)
-      : fingerprint_(section.key_count, section.page_count()),
-        codec_(block_count),
-        remaining_(reader.varint(section.key_count)),
-        bits_(reader.rest()) {
-    advance();
-  }
-
   void advance() {
     if (remaining_ == 0) {
       current_ = kPastTheEnd;
@@ -130,11 +130,52 @@ class PageCursor {
     current_ += bits_.take_rice(kGapBits);
   }
 
-  Fingerprinter fingerprint_;
   BlockListCodec codec_;
   size_t remaining_;
   BitReader bits_;
   uint64_t current_ = 0;  ///< Of the entry whose blocks come next in the bits.
+};
+
+/// Goes through a page once, for keys that ascend.
+class PageCursor {
+ public:
+  /// Keys that have the same are found together, or not at all.
+  struct Place {
+    size_t bucket;
+    uint64_t fingerprint;
+
+    bool operator==(const Place&) const = default;
+  };
+
+  PageCursor(std::string_view page, const StoredKeys& section, size_t block_count)
+      : places_(section.key_count, section.page_count()),
+        key_count_(section.key_count),
+        codec_(block_count),
+        rest_(page) {}
+
+  Place place_of(KeyHash key) const {
+    return {places_.bucket_of(key) & (places_.buckets_per_page() - 1), places_.fingerprint_of(key)};
+  }
+
+  /// As BucketCursor's.
+  bool find(Place place, std::vector<bool>& blocks) {
+    if (place.bucket >= next_bucket_) {
+      for (; next_bucket_ < place.bucket; ++next_bucket_) {
+        rest_.string();
+      }
+      const bool is_last = ++next_bucket_ == places_.buckets_per_page();
+      bucket_.emplace(ByteReader(is_last ? rest_.rest() : rest_.string()), key_count_, codec_);
+    }
+    return bucket_->find(place.fingerprint, blocks);
+  }
+
+ private:
+  KeyPlaces places_;
+  size_t key_count_;
+  BlockListCodec codec_;
+  ByteReader rest_;
+  size_t next_bucket_ = 0;
+  std::optional<BucketCursor> bucket_;  ///< The one before that.
 };
 
 /// A key with its blocks. Most keys have one, which then needs no second look in memory.
@@ -216,23 +257,31 @@ PieceRun build_index_pages(const BlockKeys& column) {
     total_bits += kGapBits + 3 + codec.bits_for(key.block_count);
   }
   const size_t page_count = total_bits / kPageBits + 1;
-  const Fingerprinter fingerprint(keys.size(), page_count);
+  const KeyPlaces places(keys.size(), page_count);
 
   PieceRun pages;
+  std::string bytes;
   auto next = keys.begin();
-  for (size_t page = 0; page < page_count; ++page) {
-    const auto end = std::partition_point(
-        next, keys.end(), [&](const Key& key) { return reduce(key.hash, page_count) == page; });
-    put_varint(end - next, pages.bytes());
-    BitWriter bits(pages.bytes());
+  for (size_t bucket = 0; bucket < page_count * places.buckets_per_page(); ++bucket) {
+    const auto end = std::find_if(
+        next, keys.end(), [&](const Key& key) { return places.bucket_of(key.hash) != bucket; });
+    bytes.clear();
+    put_varint(end - next, bytes);
+    BitWriter bits(bytes);
     for (uint64_t previous = 0; next != end; ++next) {
-      const uint64_t gap = fingerprint(next->hash) - previous;
+      const uint64_t gap = places.fingerprint_of(next->hash) - previous;
       previous += gap;
       bits.put_rice(gap, kGapBits);
       codec.put(next->blocks(lists), bits);
     }
     bits.finish();
-    pages.end_piece();
+
+    if ((bucket + 1) % places.buckets_per_page() > 0) {
+      put_string(bytes, pages.bytes());
+    } else {
+      pages.bytes() += bytes;
+      pages.end_piece();
+    }
   }
   return pages;
 }
@@ -245,11 +294,11 @@ size_t search_index_page(std::string_view page, const StoredKeys& section,
                          std::span<const KeyHash> keys, std::vector<bool>& blocks) {
   PageCursor cursor(page, section, blocks.size());
   size_t found = 0;
-  std::optional<uint64_t> last_found;
+  std::optional<PageCursor::Place> last_found;
   for (const KeyHash key : keys) {
-    const uint64_t fingerprint = cursor.fingerprint_of(key);
-    if (fingerprint == last_found || cursor.find(fingerprint, blocks)) {
-      last_found = fingerprint;
+    const PageCursor::Place place = cursor.place_of(key);
+    if (place == last_found || cursor.find(place, blocks)) {
+      last_found = place;
       ++found;
     }
   }
@@ -259,14 +308,13 @@ size_t search_index_page(std::string_view page, const StoredKeys& section,
 bool index_page_admits(std::string_view page, const StoredKeys& section,
                        std::span<const KeyOccurrence> occurrences, size_t block_count) {
   PageCursor cursor(page, section, block_count);
-  std::optional<uint64_t> current;
+  std::optional<PageCursor::Place> current;
   std::vector<bool> blocks;
   return std::ranges::all_of(occurrences, [&](const KeyOccurrence& occurrence) {
-    if (const uint64_t fingerprint = cursor.fingerprint_of(occurrence.first);
-        fingerprint != current) {
-      current = fingerprint;
+    if (const PageCursor::Place place = cursor.place_of(occurrence.first); place != current) {
+      current = place;
       blocks.assign(block_count, false);
-      cursor.find(fingerprint, blocks);
+      cursor.find(place, blocks);
     }
     return static_cast<bool>(blocks[occurrence.second]);
   });

@@ -12,7 +12,8 @@
 #include "storage/format/pieces.h"
 
 /// A section of index.hdx: which blocks hold each key. A key's hash picks a page of about 512
-/// bytes, which lists fingerprints in order, each with its blocks. See docs/formats/index.md.
+/// bytes and a bucket in it, which lists fingerprints in order, each with its blocks. See
+/// docs/formats/index.md.
 namespace winnow {
 
 PieceRun build_index_pages(const BlockKeys& column);

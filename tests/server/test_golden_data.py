@@ -84,6 +84,13 @@ def test_a_catalog_of_format_2_keeps_its_audit(start_server):
     assert server.sql("TABLE t") == [(4,), (5,)]
 
 
+def test_an_index_of_several_pages_finds_each_key(start_server):
+    server = open_copy(start_server, "paged")
+    for keys in [range(1, 601), [7], [600]]:
+        listed = ", ".join(str(key * 3) for key in keys)
+        assert server.sql(f"SELECT count(*) FROM t WHERE n IN ({listed})") == [(len(keys),)]
+
+
 def test_a_catalog_of_format_3_keeps_its_identity(start_server, tmp_path):
     server = open_copy(start_server, "catalog3")
     assert server.sql("TABLE t") == [(2,), (3,)]
