@@ -37,15 +37,30 @@ std::optional<int64_t> first_deletion(const ListedPartition& listed, const Table
   return std::min(listed.deleted->since().time, dropped_at.value_or(INT64_MAX));
 }
 
+std::vector<ProbeTable::Passed> PartitionList::sift(const ColumnSchema& column, KeyKind kind,
+                                                    std::span<const ProbeTable::Key> keys,
+                                                    size_t first, size_t end,
+                                                    FunnelCounters& counters) const {
+  std::vector<ProbeTable::Passed> passed;
+  for (size_t start = first / kChunkSize * kChunkSize; start < end; start += kChunkSize) {
+    const Chunk& chunk = *chunks_[start / kChunkSize];
+    chunk.probe_tables.find(chunk.partitions, column, kind)
+        .sift(keys, std::max(first, start) - start, std::min(end - start, kChunkSize), passed,
+              counters);
+  }
+  return passed;
+}
+
 void PartitionList::append(std::span<const ListedPartition> partitions) {
   while (!partitions.empty()) {
     auto chunk = std::make_shared<Chunk>();
+    std::vector<ListedPartition>& own = chunk->partitions;
     if (size_ % kChunkSize != 0) {
-      *chunk = *chunks_.back();
+      own = chunks_.back()->partitions;
       chunks_.pop_back();
     }
-    const auto taken = partitions.first(std::min(partitions.size(), kChunkSize - chunk->size()));
-    chunk->insert(chunk->end(), taken.begin(), taken.end());
+    const auto taken = partitions.first(std::min(partitions.size(), kChunkSize - own.size()));
+    own.insert(own.end(), taken.begin(), taken.end());
     chunks_.push_back(std::move(chunk));
     size_ += taken.size();
     partitions = partitions.subspan(taken.size());
@@ -58,13 +73,13 @@ void PartitionList::replace(const Replacements& replacements) {
   };
   size_ = 0;
   for (auto& chunk : std::exchange(chunks_, {})) {
-    if (size_ % kChunkSize == 0 && std::ranges::none_of(*chunk, is_replaced)) {
-      size_ += chunk->size();
+    if (size_ % kChunkSize == 0 && std::ranges::none_of(chunk->partitions, is_replaced)) {
+      size_ += chunk->partitions.size();
       chunks_.push_back(std::move(chunk));
       continue;
     }
-    Chunk changed;
-    for (const ListedPartition& listed : *chunk) {
+    std::vector<ListedPartition> changed;
+    for (const ListedPartition& listed : chunk->partitions) {
       if (const auto found = replacements.find(listed.id); found != replacements.end()) {
         changed.insert(changed.end(), found->second.begin(), found->second.end());
       } else {
@@ -90,12 +105,12 @@ std::vector<PartitionList::Difference> PartitionList::compare(const PartitionLis
                                                               const PartitionList& after) {
   absl::flat_hash_map<PartitionId, Difference> by_id;
   for (const Chunk* chunk : before.chunks_unlike(after)) {
-    for (const ListedPartition& listed : *chunk) {
+    for (const ListedPartition& listed : chunk->partitions) {
       by_id[listed.id].before = &listed;
     }
   }
   for (const Chunk* chunk : after.chunks_unlike(before)) {
-    for (const ListedPartition& listed : *chunk) {
+    for (const ListedPartition& listed : chunk->partitions) {
       by_id[listed.id].after = &listed;
     }
   }

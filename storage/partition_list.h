@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "storage/deletes/deletion_vector.h"
+#include "storage/pruning/probe_table.h"
 #include "storage/schema.h"
 
 namespace winnow {
@@ -62,10 +63,15 @@ class PartitionList {
 
   size_t size() const { return size_; }
   const ListedPartition& operator[](size_t position) const {
-    return (*chunks_[position / kChunkSize])[position % kChunkSize];
+    return chunks_[position / kChunkSize]->partitions[position % kChunkSize];
   }
   Iterator begin() const { return {*this, 0}; }
   Iterator end() const { return {*this, size_}; }
+
+  /// ProbeTable::sift for those positions.
+  std::vector<ProbeTable::Passed> sift(const ColumnSchema& column, KeyKind kind,
+                                       std::span<const ProbeTable::Key> keys, size_t first,
+                                       size_t end, FunnelCounters& counters) const;
 
   void append(std::span<const ListedPartition> partitions);
   void replace(const Replacements& replacements);
@@ -74,7 +80,11 @@ class PartitionList {
 
  private:
   static constexpr size_t kChunkSize = 256;
-  using Chunk = std::vector<ListedPartition>;
+
+  struct Chunk {
+    std::vector<ListedPartition> partitions;
+    ProbeTables probe_tables;
+  };
 
   /// The chunks that `other` does not have in the same position.
   std::vector<const Chunk*> chunks_unlike(const PartitionList& other) const;

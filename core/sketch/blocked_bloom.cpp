@@ -39,7 +39,7 @@ BlockedBloom::BlockedBloom(std::string_view bytes, size_t hash_funcs)
 
 void BlockedBloom::insert(std::span<const KeyHash> keys) {
   for (const KeyHash key : keys) {
-    Block& block = blocks_[block_of(key)];
+    Block& block = blocks_[block_of(key, blocks_.size())];
     for (size_t hash_func = 0; hash_func < hash_funcs_; ++hash_func) {
       const uint32_t bit = bit_of(key, hash_func);
       block.words[bit / 32] |= 1U << (bit % 32);
@@ -54,17 +54,30 @@ void BlockedBloom::probe(std::span<const KeyHash> keys, std::vector<KeyHash>& su
   survivors.resize(earlier + (use_avx2() ? probe_avx2(keys, next) : probe_portable(keys, next)));
 }
 
+BlockedBloom::View BlockedBloom::view() const {
+  View view;
+  view.blocks_ = blocks_.data();
+  view.block_count_ = static_cast<uint32_t>(blocks_.size());
+  view.hash_funcs_ = static_cast<uint32_t>(hash_funcs_);
+  return view;
+}
+
+bool BlockedBloom::View::might_hold(KeyHash key) const {
+  const Block& block = block_for(key);
+  uint32_t all_set = 1;
+  for (size_t hash_func = 0; hash_func < hash_funcs_; ++hash_func) {
+    const uint32_t bit = bit_of(key, hash_func);
+    all_set &= block.words[bit / 32] >> (bit % 32);
+  }
+  return all_set != 0;
+}
+
 size_t BlockedBloom::probe_portable(std::span<const KeyHash> keys, KeyHash* survivors) const {
+  const View filter = view();
   size_t count = 0;
   for (const KeyHash key : keys) {
-    const Block& block = blocks_[block_of(key)];
-    uint32_t all_set = 1;
-    for (size_t hash_func = 0; hash_func < hash_funcs_; ++hash_func) {
-      const uint32_t bit = bit_of(key, hash_func);
-      all_set &= block.words[bit / 32] >> (bit % 32);
-    }
     survivors[count] = key;
-    count += all_set;
+    count += filter.might_hold(key) ? 1 : 0;
   }
   return count;
 }
@@ -75,7 +88,7 @@ __attribute__((target("avx2"))) size_t BlockedBloom::probe_avx2(std::span<const 
   const uint32_t needed = (1U << hash_funcs_) - 1;
   size_t count = 0;
   for (const KeyHash key : keys) {
-    const auto* halves = reinterpret_cast<const __m256*>(&blocks_[block_of(key)]);
+    const auto* halves = reinterpret_cast<const __m256*>(&blocks_[block_of(key, blocks_.size())]);
     const __m256i low_hash = _mm256_set1_epi32(static_cast<int>(key));
     uint32_t found = 0;
     for (size_t first = 0; first < hash_funcs_; first += 8) {

@@ -16,10 +16,29 @@ namespace winnow {
 /// The high half of a key's hash picks the block, and the low half the bits in it. The layout is
 /// stored in manifests: see docs/formats/manifest.md.
 class BlockedBloom {
+  struct Block;
+
  public:
   static constexpr size_t kBlockBytes = 64;
   /// More would crowd a block, whatever the size of the filter.
   static constexpr size_t kMaxHashFuncs = 16;
+
+  /// All that a probe needs, to be kept beside those of other filters. Valid while the filter is.
+  class View {
+   public:
+    bool might_hold(KeyHash key) const;
+    /// Starts to fetch what a probe for the key will read.
+    void prefetch(KeyHash key) const { __builtin_prefetch(&block_for(key)); }
+
+   private:
+    friend class BlockedBloom;
+
+    const Block& block_for(KeyHash key) const { return blocks_[block_of(key, block_count_)]; }
+
+    const Block* blocks_ = nullptr;
+    uint32_t block_count_ = 0;
+    uint32_t hash_funcs_ = 0;
+  };
 
   /// An empty filter of at least one block and one hash function.
   BlockedBloom(size_t block_count, size_t hash_funcs);
@@ -29,12 +48,7 @@ class BlockedBloom {
   void insert(std::span<const KeyHash> keys);
   /// Appends to `survivors` those of `keys` that might be present.
   void probe(std::span<const KeyHash> keys, std::vector<KeyHash>& survivors) const;
-  bool might_hold(KeyHash key) const {
-    KeyHash survivor = 0;
-    return probe_portable({&key, 1}, &survivor) == 1;
-  }
-  /// Starts to fetch what a probe for the key will read.
-  void prefetch(KeyHash key) const { __builtin_prefetch(&blocks_[block_of(key)]); }
+  View view() const;
 
   /// The two kernels behind probe. They write to `survivors`, and return how many there are.
   size_t probe_portable(std::span<const KeyHash> keys, KeyHash* survivors) const;
@@ -50,7 +64,7 @@ class BlockedBloom {
     std::array<uint32_t, kBlockBytes / 4> words;
   };
 
-  size_t block_of(KeyHash key) const { return ((key >> 32) * blocks_.size()) >> 32; }
+  static size_t block_of(KeyHash key, size_t count) { return ((key >> 32) * count) >> 32; }
 
   std::vector<Block> blocks_;
   size_t hash_funcs_;

@@ -71,6 +71,9 @@ class TableScan::Reader {
     for (size_t block = 0; block < live.blocks.size(); ++block) {
       const size_t row_count = partition.manifest().rows_in_block(live.blocks[block]);
       filtering.rows_read += row_count;
+      if (block + 1 < live.blocks.size()) {
+        keys_.prefetch(block + 1, live.rows[block + 1]);
+      }
       Match match{block,
                   std::move(live.rows[block]),
                   {std::vector<Vector>(scan.filter_columns_.size()), row_count}};
@@ -120,6 +123,9 @@ class TableScan::Reader {
   };
 
   Batch decode_next() {
+    if (next_ + 1 < matches_.size()) {
+      others_->prefetch(next_ + 1, matches_[next_ + 1].rows);
+    }
     const Match match = std::move(matches_[next_]);
     Batch batch{.columns = {}, .row_count = match.rows.size()};
     batch.columns.reserve(scan_.outputs_.size());

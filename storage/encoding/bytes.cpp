@@ -4,10 +4,8 @@
 
 namespace winnow {
 
-void require_intact(bool condition, const char* fault) {
-  if (!condition) {
-    throw Error(sqlstate::kDataCorrupted, "{}", fault);
-  }
+void throw_damaged(const char* fault) {
+  throw Error(sqlstate::kDataCorrupted, "{}", fault);
 }
 
 void put_varint(uint64_t value, std::string& out) {
@@ -26,16 +24,9 @@ void put_string(std::string_view bytes, std::string& out) {
   out += bytes;
 }
 
-std::string_view ByteReader::bytes(size_t count) {
-  require_intact(count <= rest_.size(), "it ends too soon");
-  const std::string_view taken = rest_.substr(0, count);
-  rest_.remove_prefix(count);
-  return taken;
-}
-
-uint64_t ByteReader::varint() {
-  uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
+uint64_t ByteReader::rest_of_varint(uint8_t first) {
+  uint64_t value = first & 0x7FU;
+  for (int shift = 7;; shift += 7) {
     require_intact(shift < 64, "a number is too long");
     const auto byte = fixed<uint8_t>();
     value |= uint64_t{byte & 0x7FU} << shift;

@@ -7,8 +7,14 @@
 /// The primitives of every file format: see docs/formats/README.md.
 namespace winnow {
 
+[[noreturn]] void throw_damaged(const char* fault);
+
 /// Throws XX001 unless `condition` holds. The caller that knows the file adds its name.
-void require_intact(bool condition, const char* fault);
+inline void require_intact(bool condition, const char* fault) {
+  if (!condition) [[unlikely]] {
+    throw_damaged(fault);
+  }
+}
 
 template <typename T>
 void put_fixed(T value, std::string& out) {
@@ -26,8 +32,17 @@ class ByteReader {
   bool at_end() const { return rest_.empty(); }
   std::string_view rest() const { return rest_; }
 
-  std::string_view bytes(size_t count);
-  uint64_t varint();
+  std::string_view bytes(size_t count) {
+    require_intact(count <= rest_.size(), "it ends too soon");
+    const std::string_view taken(rest_.data(), count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  uint64_t varint() {
+    const auto first = fixed<uint8_t>();
+    return first < 0x80 ? first : rest_of_varint(first);
+  }
   /// A varint that may be no more than `largest`.
   uint64_t varint(uint64_t largest);
   int64_t signed_varint();
@@ -41,6 +56,8 @@ class ByteReader {
   }
 
  private:
+  uint64_t rest_of_varint(uint8_t first);
+
   std::string_view rest_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <tuple>
 
 #include "core/sketch/blocked_bloom.h"
 
@@ -63,13 +65,20 @@ FilterShape size_filter(size_t key_count, const PartitionBloomSettings& settings
   return best_shape(key_count, least_where(enough / 2 + 1, enough, suffices), settings);
 }
 
+// Every write and every round of merging asks, and the search takes about a millisecond.
 size_t filter_capacity(const PartitionBloomSettings& settings) {
-  // At 64 keys a bit, every absent key passes.
-  const size_t hopeless = settings.max_bytes_per_column * 8 * 64;
-  const size_t too_many = least_where(1, hopeless, [&](size_t key_count) {
-    return best_shape(key_count, max_blocks(settings), settings).capped;
-  });
-  return too_many - 1;
+  const std::tuple question(settings.false_rate_pct, settings.max_bytes_per_column,
+                            settings.max_hash_funcs);
+  thread_local std::optional<std::pair<decltype(question), size_t>> last;
+  if (!last || last->first != question) {
+    // At 64 keys a bit, every absent key passes.
+    const size_t hopeless = settings.max_bytes_per_column * 8 * 64;
+    const size_t too_many = least_where(1, hopeless, [&](size_t key_count) {
+      return best_shape(key_count, max_blocks(settings), settings).capped;
+    });
+    last.emplace(question, too_many - 1);
+  }
+  return last->second;
 }
 
 }  // namespace winnow

@@ -103,6 +103,15 @@ std::optional<Vector> BlockReader::templates(size_t column, size_t block) const 
   });
 }
 
+void BlockReader::prefetch(size_t block, Rows rows) const {
+  const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
+  for (const Column& column : columns_) {
+    if (column.stored) {
+      pieces_.prefetch(column.first_piece + block, rows, row_count);
+    }
+  }
+}
+
 EncodedBlock BlockReader::open(const Column& column, size_t position, size_t row_count) const {
   const PieceBatch::Piece piece = pieces_.open(position);
   return {piece.content, piece.owner, column.stored->type, row_count,

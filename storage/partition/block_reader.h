@@ -23,6 +23,9 @@ class BlockReader {
   /// What decode_templates gives for one of them.
   std::optional<Vector> templates(size_t column, size_t block) const;
 
+  /// Says that those rows of a block will soon be decoded, in all the columns.
+  void prefetch(size_t block, Rows rows) const;
+
   size_t block_bytes() const { return pieces_.wanted_bytes(); }
   /// Of the shared dictionaries, whether they were read or found in the cache.
   size_t dictionary_bytes() const { return dictionary_bytes_; }

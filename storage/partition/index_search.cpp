@@ -8,6 +8,8 @@
 namespace winnow {
 namespace {
 
+constexpr size_t kPagesAhead = 4;
+
 /// Calls `visit(page, the keys that would be on it)`, in order. The keys ascend.
 template <typename Visitor>
 void for_each_page(const IndexSearch& search, Visitor visit) {
@@ -30,7 +32,11 @@ Selection list_marked(const std::vector<bool>& marked) {
 /// Goes through the pages of a batch, search after search.
 class PageSearcher {
  public:
-  explicit PageSearcher(PieceBatch& batch) : batch_(batch) {}
+  explicit PageSearcher(PieceBatch& batch) : batch_(batch) {
+    for (size_t page = 0; page < kPagesAhead; ++page) {
+      batch_.prefetch(page);
+    }
+  }
 
   void answer(IndexSearch& search) {
     marked_.assign(search.partition->manifest().block_count(), false);
@@ -41,10 +47,14 @@ class PageSearcher {
   }
 
  private:
+  PieceBatch::Piece open_next() {
+    batch_.prefetch(next_page_ + kPagesAhead);
+    return batch_.open(next_page_++);
+  }
+
   void mark_by_keys(IndexSearch& search) {
     for_each_page(search, [&](uint32_t /*page*/, std::span<const KeyHash> keys) {
-      search.keys_found +=
-          search_index_page(batch_.open(next_page_++).content, *search.section, keys, marked_);
+      search.keys_found += search_index_page(open_next().content, *search.section, keys, marked_);
     });
   }
 
@@ -75,7 +85,7 @@ class PageSearcher {
     std::vector<Selection> by_key;
     std::vector<bool> marked(marked_.size());
     for_each_page(search, [&](uint32_t /*page*/, std::span<const KeyHash> keys) {
-      const auto page = batch_.open(next_page_++);
+      const auto page = open_next();
       for (const KeyHash& key : keys) {
         Selection& blocks = by_key.emplace_back();
         if (search_index_page(page.content, *search.section, {&key, 1}, marked) > 0) {
@@ -97,6 +107,10 @@ class PageSearcher {
 size_t search_indexes(std::span<IndexSearch> searches) {
   PieceBatch batch;
   batch.reserve(searches.size());
+  for (const IndexSearch& search : searches) {
+    __builtin_prefetch(search.partition);
+    __builtin_prefetch(search.section->page_offsets.data());
+  }
   Selection pages;
   for (IndexSearch& search : searches) {
     search.keys.insert(search.keys.end(), search.terms.keys().begin(), search.terms.keys().end());

@@ -1,16 +1,21 @@
 #pragma once
 
-#include <list>
+#include <deque>
 #include <mutex>
 #include <optional>
-#include <unordered_map>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "storage/schema.h"
 
 namespace winnow {
 
-/// Things made from partitions, each under a number of the caller's choosing, least recently used
-/// out first. Partitions never change, so nothing goes stale. Thread-safe.
+/// Things made from partitions, each under a number of the caller's choosing. Partitions never
+/// change, so nothing goes stale. Thread-safe.
+///
+/// The oldest goes first, but one that has been used since its last turn gets another. Unlike a
+/// list by recency, that lets a hit touch nothing but its own entry.
 template <typename Thing>
 class PartitionCache {
  public:
@@ -25,52 +30,80 @@ class PartitionCache {
 
   std::optional<Thing> find(PartitionId partition, uint64_t number) {
     const std::lock_guard lock(mutex_);
-    const auto places = places_.find(partition);
-    if (places == places_.end() || !places->second.contains(number)) {
+    Entry* entry = entry_for({partition, number});
+    if (!entry) {
       return std::nullopt;
     }
-    by_recency_.splice(by_recency_.end(), by_recency_, places->second.at(number));
-    return by_recency_.back().thing;
+    entry->was_used = true;
+    return entry->thing;
   }
 
   void insert(PartitionId partition, uint64_t number, Thing thing, size_t bytes) {
-    std::list<Entry> added = {{partition, number, std::move(thing), bytes}};
     const std::lock_guard lock(mutex_);
-    if (!places_[partition].try_emplace(number, added.begin()).second) {
+    if (bytes > budget_bytes_ || entry_for({partition, number})) {
       return;
     }
-    by_recency_.splice(by_recency_.end(), added);
-    for (used_bytes_ += bytes; used_bytes_ > budget_bytes_; by_recency_.pop_front()) {
-      const Entry& oldest = by_recency_.front();
-      used_bytes_ -= oldest.bytes;
-      places_[oldest.partition].erase(oldest.number);
+    while (used_bytes_ + bytes > budget_bytes_) {
+      take_turn();
     }
+    queue_.push_back({partition, number});
+    entries_[partition].emplace(number, Entry{std::move(thing), bytes});
+    used_bytes_ += bytes;
+    ++entry_count_;
   }
 
   void erase(PartitionId partition) {
     const std::lock_guard lock(mutex_);
-    if (const auto places = places_.extract(partition)) {
-      for (const auto& [number, entry] : places.mapped()) {
-        used_bytes_ -= entry->bytes;
-        by_recency_.erase(entry);
+    if (const auto gone = entries_.extract(partition)) {
+      for (const auto& [number, entry] : gone.mapped()) {
+        used_bytes_ -= entry.bytes;
+        --entry_count_;
       }
+    }
+    if (queue_.size() > 2 * entry_count_) {
+      std::erase_if(queue_, [this](Key key) { return entry_for(key) == nullptr; });
     }
   }
 
  private:
-  struct Entry {
+  struct Key {
     PartitionId partition;
     uint64_t number;
+  };
+
+  struct Entry {
     Thing thing;
     size_t bytes;
+    bool was_used = false;
   };
-  using Places = std::unordered_map<uint64_t, typename std::list<Entry>::iterator>;
+
+  Entry* entry_for(Key key) {
+    const auto of_partition = entries_.find(key.partition);
+    if (of_partition == entries_.end()) {
+      return nullptr;
+    }
+    const auto found = of_partition->second.find(key.number);
+    return found == of_partition->second.end() ? nullptr : &found->second;
+  }
+
+  void take_turn() {
+    const Key oldest = queue_.front();
+    if (Entry* entry = entry_for(oldest); entry && std::exchange(entry->was_used, false)) {
+      queue_.push_back(oldest);
+    } else if (entry) {
+      used_bytes_ -= entry->bytes;
+      --entry_count_;
+      entries_[oldest.partition].erase(oldest.number);
+    }
+    queue_.pop_front();
+  }
 
   const size_t budget_bytes_;
   std::mutex mutex_;
   // All guarded by mutex_.
-  std::list<Entry> by_recency_;
-  std::unordered_map<PartitionId, Places> places_;
+  absl::flat_hash_map<PartitionId, absl::flat_hash_map<uint64_t, Entry>> entries_;
+  std::deque<Key> queue_;  ///< With some whose partitions have gone.
+  size_t entry_count_ = 0;
   size_t used_bytes_ = 0;
 };
 

@@ -23,6 +23,10 @@ constexpr size_t kOffersPerEviction = 16;
 /// What the cache spends on an extent besides its bytes.
 constexpr size_t kEntryBytes = 160;
 
+constexpr size_t kLineBytes = 64;
+/// By then the processor has seen the pattern.
+constexpr size_t kMostPrefetchedBytes = 4096;
+
 const std::string& path_of(const Partition& partition, PieceBatch::File file) {
   return file == PieceBatch::File::kIndex ? partition.paths().index : partition.paths().data;
 }
@@ -41,7 +45,8 @@ void PieceBatch::reserve(size_t piece_count) {
 size_t PieceBatch::add(const Partition& partition, File file, std::span<const uint64_t> offsets,
                        Rows wanted) {
   const size_t first_position = places_.size();
-  const bool may_fill = fills_cache_ && wanted.size() >= kFewestPiecesToFill;
+  const bool is_small_index = file == File::kIndex && offsets.size() - 1 <= kExtentPieces;
+  const bool may_fill = fills_cache_ && (wanted.size() >= kFewestPiecesToFill || is_small_index);
   while (!wanted.empty()) {
     const size_t first = wanted.front() / kExtentPieces * kExtentPieces;
     const size_t count = std::min(kExtentPieces, offsets.size() - 1 - first);
@@ -133,6 +138,33 @@ void PieceBatch::verify_and_keep(Stretch& extent) {
   extent.is_verified = true;
   extent.partition->store().extents.insert(id, extent.number_in_cache(), extent.owner,
                                            extent.size() + kEntryBytes);
+}
+
+std::string_view PieceBatch::cold_bytes(size_t position) const {
+  if (position >= places_.size()) {
+    return {};
+  }
+  const Stretch& stretch = stretches_[places_[position].stretch];
+  return stretch.is_verified && !stretch.is_for_cache ? stretch.piece(places_[position].piece) : "";
+}
+
+void PieceBatch::prefetch(size_t position) const {
+  const std::string_view bytes = cold_bytes(position).substr(0, kMostPrefetchedBytes);
+  for (size_t offset = 0; offset < bytes.size(); offset += kLineBytes) {
+    __builtin_prefetch(&bytes[offset]);
+  }
+}
+
+void PieceBatch::prefetch(size_t position, Rows rows, size_t row_count) const {
+  const std::string_view bytes = cold_bytes(position);
+  if (rows.size() * kLineBytes >= bytes.size()) {
+    return prefetch(position);
+  }
+  __builtin_prefetch(bytes.data());
+  const size_t step = (bytes.size() << 16) / row_count;
+  for (const uint32_t row : rows) {
+    __builtin_prefetch(&bytes[row * step >> 16]);
+  }
 }
 
 PieceBatch::Piece PieceBatch::open(size_t position) const {

@@ -14,7 +14,8 @@ namespace winnow {
 ///
 /// The cache holds extents: runs of neighbouring pieces whose checksums have matched. One is read
 /// whole, and kept, only where that costs little more than the pieces that are wanted of it. So a
-/// look-up reads just what it needs, and what a scan or a join has read is there for the next.
+/// look-up reads just what it needs, and what a scan or a join has read is there for the next. The
+/// exception is a small partition's index, for which opening the file is most of the cost.
 class PieceBatch {
  public:
   enum class File : uint8_t { kIndex, kData };
@@ -36,6 +37,11 @@ class PieceBatch {
   size_t add_alone(const Partition& partition, File file, std::span<const uint64_t> offsets);
   /// Once, after the last add.
   void read();
+
+  /// Both start to bring a piece that was found in the cache near the processor: all of it, or its
+  /// head and the places where `rows` would lie if all `row_count` took the same room.
+  void prefetch(size_t position) const;
+  void prefetch(size_t position, Rows rows, size_t row_count) const;
 
   /// Throws XX001 if it is damaged.
   Piece open(size_t position) const;
@@ -66,6 +72,8 @@ class PieceBatch {
   /// Returns whether the extent is in the cache, or is to be read for it.
   bool try_cache(Stretch& extent, size_t needed_bytes, bool may_fill);
   static void verify_and_keep(Stretch& extent);
+  /// Empty if it has just been read, or if there is no such piece.
+  std::string_view cold_bytes(size_t position) const;
 
   bool fills_cache_;
   std::vector<Stretch> stretches_;

@@ -81,6 +81,34 @@ class Funnel::Pass {
     survivors_.push_back(current_);
   }
 
+  /// The same for what probe tables have passed, where the condition is just its root.
+  void take_over(std::span<const ProbeTable::Passed> passed) {
+    survivors_.reserve(passed.size());
+    searches_.reserve(passed.size());
+    for (const auto& [listed, section, keys] : passed) {
+      if (!section) {
+        screen(*listed, nullptr);
+        continue;
+      }
+      const State state{
+          .possible = true, .section = section, .counts_passes = true, .search = searches_.size()};
+      survivors_.push_back({.listed = listed,
+                            .partition = listed->partition.get(),
+                            .states = {state},
+                            .asked_a_filter = true,
+                            .first_search = state.search,
+                            .search_count = 1});
+      IndexSearch& search = searches_.emplace_back();
+      search.partition = listed->partition.get();
+      search.section = section;
+      for (size_t key = 0; key < nodes_[kRoot].hashes.size(); ++key) {
+        if (keys[key]) {
+          search.keys.push_back(nodes_[kRoot].hashes[key]);
+        }
+      }
+    }
+  }
+
   /// Step 3, for all that were screened.
   std::vector<Candidate> finish() {
     counters_.probe_nanoseconds +=
@@ -107,9 +135,9 @@ class Funnel::Pass {
   /// What is known so far of one node in one partition.
   struct State {
     bool possible = false;
-    KeyRange in_bounds;
+    KeyRange in_bounds = {};
     const StoredKeys* section = nullptr;  ///< Set if there is an index to ask.
-    KeyRange passed;                      ///< In passed_keys_, or else in passed_terms_.
+    KeyRange passed = {};                 ///< In passed_keys_, or else in passed_terms_.
     bool counts_passes = false;
     size_t search = 0;
   };
@@ -171,7 +199,7 @@ class Funnel::Pass {
   }
 
   void probe_terms(const KeyTerms& terms, const BlockedBloom* filter, State& state) {
-    const auto passes = [filter](KeyHash key) { return filter->might_hold(key); };
+    const auto passes = [filter](KeyHash key) { return filter->view().might_hold(key); };
     state.passed.first = passed_terms_.size();
     for (size_t term = 0; term < terms.size(); ++term) {
       if (!filter || std::ranges::all_of(terms[term], passes)) {
@@ -275,6 +303,14 @@ class Funnel::Pass {
 
 Funnel::Funnel(const PruningCondition& condition, bool use_filters) : use_filters_(use_filters) {
   mark_measured(add_node(condition));
+  if (const Node& root = nodes_[kRoot];
+      use_filters && !root.terms && key_count_ <= ProbeTable::kMostKeys) {
+    for (size_t key = 0; key < root.hashes.size(); ++key) {
+      few_keys_.push_back({root.hashes[key], root.key_kind == KeyKind::kValue
+                                                 ? ProbeTable::sortable(condition.keys[key])
+                                                 : ""});
+    }
+  }
 }
 
 size_t Funnel::add_node(const PruningCondition& condition) {
@@ -336,7 +372,7 @@ void Funnel::prefetch(const PartitionList& partitions, size_t first, size_t end)
     const Partition& partition = *partitions[position].partition;
     const StoredKeys* section = partition.manifest().find_keys(column.id, keyed->key_kind);
     if (const BlockedBloom* filter = section ? partition.filter(*section) : nullptr) {
-      filter->prefetch(keyed->hashes.front());
+      filter->view().prefetch(keyed->hashes.front());
     }
   }
 }
@@ -344,6 +380,11 @@ void Funnel::prefetch(const PartitionList& partitions, size_t first, size_t end)
 std::vector<Candidate> Funnel::prune(const PartitionList& partitions, size_t first, size_t end,
                                      FunnelCounters& counters) const {
   Pass pass(*this, counters);
+  if (const Node& root = nodes_[kRoot]; !few_keys_.empty()) {
+    pass.take_over(
+        partitions.sift(root.condition->column, root.key_kind, few_keys_, first, end, counters));
+    return pass.finish();
+  }
   for (size_t position = first; position < end; ++position) {
     if ((position - first) % kPrefetchedPartitions == 0) {
       prefetch(partitions, position, std::min(end, position + kPrefetchedPartitions));

@@ -65,6 +65,7 @@ class Funnel {
   std::vector<Node> nodes_;  ///< The root is the first.
   bool use_filters_;
   size_t key_count_ = 0;
+  std::vector<ProbeTable::Key> few_keys_;  ///< If the condition is these and nothing else.
 };
 
 }  // namespace winnow

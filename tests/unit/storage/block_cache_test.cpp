@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "storage/partition/partition_cache.h"
 #include "tests/support/test_database.h"
 
 namespace winnow {
@@ -51,6 +52,24 @@ TEST(BlockCache, KeepsToItsBudget) {
   }
   write_file(table.data_file, "");
   EXPECT_EQ(table.database.attempt(kScan).answer(), "ERROR XX001");
+}
+
+TEST(PartitionCache, SparesWhatIsInUseAndForgetsWhatHasGone) {
+  PartitionCache<int> cache(30);
+  for (const int number : {1, 2, 3}) {
+    cache.insert(number, 0, number, 10);
+  }
+  EXPECT_EQ(cache.find(1, 0), 1);
+  cache.insert(4, 0, 4, 10);
+  EXPECT_EQ(cache.find(2, 0), std::nullopt);
+
+  cache.erase(3);
+  EXPECT_EQ(cache.free_bytes(), 10);
+  cache.insert(5, 0, 5, 31);
+  EXPECT_EQ(cache.find(1, 0), 1);
+  cache.insert(5, 0, 5, 30);
+  EXPECT_EQ(cache.find(5, 0), 5);
+  EXPECT_EQ(cache.free_bytes(), 0);
 }
 
 TEST(BlockCache, NeitherKeepsDamageNorReportsWhatWasNotWanted) {

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <bitset>
+#include <list>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/sketch/blocked_bloom.h"
+#include "storage/format/manifest.h"
+#include "storage/pruning/funnel_counters.h"
+
+namespace winnow {
+
+struct ListedPartition;
+
+/// The bounds and the filters of one column in some partitions, side by side. To ask a partition
+/// itself is to follow a chain of pointers, each to cold memory. A look-up that reads this instead
+/// misses the cache once a partition, on the filter, and those misses overlap. Immutable.
+class ProbeTable {
+ public:
+  struct Key {
+    KeyHash hash;
+    std::string sortable = {};  ///< Not for an inner key, which no bounds apply to.
+  };
+
+  /// Of more keys, one passes nearly every filter.
+  static constexpr size_t kMostKeys = 8;
+
+  /// A partition that could not be ruled out.
+  struct Passed {
+    const ListedPartition* listed;
+    /// The index to ask. Null if the table cannot speak for the partition, which is yet to be
+    /// asked.
+    const StoredKeys* section = nullptr;
+    std::bitset<kMostKeys> keys = {};  ///< Those that its filter passed.
+  };
+
+  /// Bytes that sort as the value does, which is an integer or is bytes.
+  static std::string sortable(const Value& value);
+
+  /// `partitions` outlives it.
+  ProbeTable(std::span<const ListedPartition> partitions, const ColumnSchema& column, KeyKind kind);
+
+  bool is_for(const ColumnSchema& column, KeyKind kind) const {
+    return column.id == column_ && column.type == type_ && kind == kind_;
+  }
+
+  /// The funnel's first two steps, with their counts, for the positions from `first` to `end`. The
+  /// keys ascend.
+  void sift(std::span<const Key> keys, size_t first, size_t end, std::vector<Passed>& passed,
+            FunnelCounters& counters) const;
+
+ private:
+  struct Entry {
+    const StoredKeys* section = nullptr;  ///< As in Passed.
+    BlockedBloom::View filter = {};
+    // In bounds_.
+    size_t min_start = 0;
+    uint32_t min_size = 0;
+    uint32_t max_size = 0;
+  };
+
+  Entry describe(const ListedPartition& listed);
+  std::span<const Key> within_bounds(std::span<const Key> keys, const Entry& entry) const;
+
+  std::span<const ListedPartition> partitions_;
+  ColumnId column_;
+  Type type_;
+  KeyKind kind_;
+  std::string bounds_;
+  std::vector<Entry> entries_;
+};
+
+/// Those of one run of partitions, each made when it is first needed. Thread-safe.
+class ProbeTables {
+ public:
+  /// `partitions` is the same in every call.
+  const ProbeTable& find(std::span<const ListedPartition> partitions, const ColumnSchema& column,
+                         KeyKind kind) const;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::list<ProbeTable> tables_;  ///< Guarded by mutex_.
+};
+
+}  // namespace winnow
