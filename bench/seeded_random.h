@@ -38,6 +38,13 @@ class SeededRandom {
     return static_cast<std::uint64_t>(value);
   }
 
+  /// In [0, bound), by Zipf's law: the chance of a value is about inverse to its rank.
+  std::uint64_t zipf_below(std::uint64_t bound) {
+    return static_cast<std::uint64_t>(std::pow(static_cast<double>(bound + 1), fraction())) - 1;
+  }
+
+  bool percent_chance(std::uint64_t percent) { return below(100) < percent; }
+
   double exponential(double mean) { return -mean * std::log(1.0 - fraction()); }
 
  private:
