@@ -125,7 +125,7 @@ void measure(Version version, int power, int64_t extra_bits, size_t item_count) 
   BatchFilter portable(shape, false);
   BatchFilter fastest(shape, use_avx2());
   const auto title = [&](std::string_view operation) {
-    return fmt::format("V{} | 2^{}{:5} | {:7}", static_cast<int>(version), power,
+    return fmt::format("V{:<6} | 2^{}{:5} | {:9}", static_cast<int>(version), power,
                        extra_bits > 0 ? fmt::format(" + {}", extra_bits) : "", operation);
   };
 
@@ -156,8 +156,8 @@ void measure(Version version, int power, int64_t extra_bits, size_t item_count) 
 void run() {
   fmt::print("Nanoseconds for an item, the least of {} rounds.{}\n\n", kRounds,
              use_avx2() ? "" : " AVX2 is not in use, so its column is the portable path again.");
-  fmt::print("|    | Bits      |         |  Loop | Portable | AVX2 | Ratio |\n");
-  fmt::print("| -- | --------- | ------- | ----: | -------: | ---: | ----: |\n");
+  fmt::print("| Version | Bits      | Operation |  Loop | Portable | AVX2 | Ratio |\n");
+  fmt::print("| ------- | --------- | --------- | ----: | -------: | ---: | ----: |\n");
   for (const Version version : {Version::kV1, Version::kV2}) {
     for (const auto& [power, item_count] : {std::pair(20, 100'000), std::pair(23, 1'000'000)}) {
       measure(version, power, 0, item_count);

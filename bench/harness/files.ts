@@ -1,6 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 
+import { runProgram } from "./programs";
+
+export const MEGABYTE = 1e6;
+
 /** Makes a new folder inside `parent`, removed with its contents when the process exits. */
 export function makeTemporaryFolder(parent: string): string {
   fs.mkdirSync(parent, { recursive: true });
@@ -23,4 +27,16 @@ export function folderBytes(folder: string): number {
     .map((name) => fs.lstatSync(path.join(folder, name)))
     .filter((entry) => entry.isFile())
     .reduce((total, entry) => total + entry.size, 0);
+}
+
+/** Keeps the kernel from writing back one step's files while the next step is timed. */
+export function flushDirtyPages(folder: string): Promise<void> {
+  return runProgram("sync", ["--file-system", folder]);
+}
+
+/** Drops the files from the page cache, by `posix_fadvise`. None of them may be mapped. */
+export async function evictFolder(folder: string): Promise<void> {
+  await flushDirtyPages(folder);
+  const evictFile = ["dd", "if={}", "iflag=nocache", "count=0", "status=none"];
+  await runProgram("find", [folder, "-type", "f", "-exec", ...evictFile, ";"]);
 }

@@ -1,71 +1,76 @@
 import fs from "node:fs";
 import os from "node:os";
-import path from "node:path";
 
-import { AnswerBook } from "./answers";
-import { ClickHouse } from "./engines/clickhouse";
-import { DuckDb } from "./engines/duckdb";
-import type { Engine, EngineName } from "./engines/engine";
-import { Winnow } from "./engines/winnow";
-import { makeTemporaryFolder, removeFolder } from "./files";
-import { KeySource } from "./keys";
-import { type Measurements, measure } from "./measure";
-import { type Options, parseOptions, USAGE } from "./options";
-import { GENERATOR_PROGRAM, startProgram } from "./programs";
-import { drawTrials } from "./queries";
-import { formatReport } from "./report";
-import { measureService } from "./service/service";
-import { writeSideTables } from "./side_tables";
+import { Workspace } from "./data/workspace";
+import { makeTemporaryFolder } from "./files";
+import { type Options, parseOptions, type PartName, USAGE } from "./options";
+import { measureCold } from "./parts/cold";
+import { measureDeletes } from "./parts/deletes";
+import { measureIdleFilters } from "./parts/idle_filters";
+import { measureKernels } from "./parts/kernels";
+import { measureLoad } from "./parts/load";
+import { measureMasks } from "./parts/masks";
+import { measureMemory } from "./parts/memory";
+import { measurePartitions } from "./parts/partitions";
+import { measureJoins, measureLookups, measureScans } from "./parts/queries";
+import type { Run } from "./parts/run";
+import { measureScale } from "./parts/scale";
+import { measureService } from "./parts/service/service";
+import { measureClients, measureWriting } from "./parts/traffic";
+import { drawChart } from "./report/chart";
+import { Findings } from "./report/findings";
+import { formatReport } from "./report/markdown";
+import { timed } from "./timing";
 
-async function generateInput(options: Options, folder: string): Promise<string> {
-  console.error(`Generating ${options.rows} rows`);
-  const file = path.join(folder, "logs.jsonl");
-  await using output = await fs.promises.open(file, "w");
-  const parameters = ["--rows", String(options.rows), "--seed", String(options.seed)];
-  await startProgram(GENERATOR_PROGRAM, parameters, output.fd).finished;
-  return file;
-}
+const PARTS: Record<PartName, (run: Run) => Promise<void>> = {
+  lookups: measureLookups,
+  joins: measureJoins,
+  scans: measureScans,
+  load: measureLoad,
+  cold: measureCold,
+  writing: measureWriting,
+  clients: measureClients,
+  filters: measureIdleFilters,
+  deletes: measureDeletes,
+  partitions: measurePartitions,
+  scale: measureScale,
+  memory: measureMemory,
+  kernels: measureKernels,
+  masks: measureMasks,
+  service: measureService,
+};
 
-async function openEngine(name: EngineName, folder: string): Promise<Engine> {
-  fs.mkdirSync(folder);
-  switch (name) {
-    case "winnow":
-      return Winnow.open(folder);
-    case "clickhouse":
-      return new ClickHouse(folder);
-    case "duckdb":
-    case "duckdb-art":
-      return DuckDb.open(name, folder);
-  }
-}
-
-async function runBenchmark(options: Options): Promise<string> {
-  const folder = makeTemporaryFolder(options.workFolder);
-  const inputFile = options.inputFile ?? (await generateInput(options, folder));
-  if (options.service) {
-    return measureService(inputFile, folder);
-  }
-  using keys = new KeySource(inputFile, options.seed);
-  const trials = drawTrials(keys, options.repetitions);
-  const sideTables = writeSideTables(keys, folder);
-
-  // Only one engine is open at a time, so that none works in the background of another's timing.
-  const answers = new AnswerBook();
-  const results: Measurements[] = [];
-  for (const name of options.engines) {
-    console.error(`Measuring ${name}`);
-    const engineFolder = path.join(folder, name);
-    const engine = await openEngine(name, engineFolder);
-    try {
-      results.push(await measure(engine, inputFile, sideTables, trials, answers));
-    } finally {
-      await engine.close();
+async function runBenchmark(options: Options): Promise<void> {
+  const scratch = makeTemporaryFolder(options.workFolder);
+  const runs = Array.from({ length: options.runs }, () => new Findings());
+  try {
+    for (const [index, findings] of runs.entries()) {
+      const workspace = new Workspace(options.keptFolder ?? scratch, scratch, options.reusesLoads);
+      for (const part of options.parts) {
+        console.error(`Measuring ${part}, in run ${index + 1} of ${options.runs}`);
+        const { ms } = await timed(() => PARTS[part]({ options, workspace, findings }));
+        console.error(`  took ${(ms / 1000).toFixed(0)} s`);
+      }
     }
-    removeFolder(engineFolder);
+  } catch (error) {
+    // On standard error, so that it is not taken for a whole run's report.
+    console.error(`\nBefore the failure:\n\n${formatReport(options, Findings.medianOf(runs))}\n`);
+    throw error;
   }
 
-  const queries = trials.map((trial) => trial.query);
-  return formatReport(options, queries, results);
+  const findings = Findings.medianOf(runs);
+  console.log(formatReport(options, findings));
+  if (options.chartFile !== undefined) {
+    fs.writeFileSync(options.chartFile, drawChart(findings));
+  }
+}
+
+/** If closing an engine fails after another failure, the error holds both. */
+function describeFailure(error: unknown): string {
+  if (error instanceof Error && "suppressed" in error && "error" in error) {
+    return `${describeFailure(error.suppressed)}\nand then: ${describeFailure(error.error)}`;
+  }
+  return error instanceof Error ? error.message : String(error);
 }
 
 async function main(): Promise<void> {
@@ -75,10 +80,14 @@ async function main(): Promise<void> {
   }
 
   const options = parseOptions(process.argv.slice(2));
-  console.log(options.help ? USAGE : await runBenchmark(options));
+  if (options.help) {
+    console.log(USAGE);
+  } else {
+    await runBenchmark(options);
+  }
 }
 
 main().catch((error: unknown) => {
-  console.error(`bench: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`bench: ${describeFailure(error)}`);
   process.exit(1);
 });

@@ -1,28 +1,149 @@
+import type { KeySource } from "./data/keys";
+import { countryName, PREFIX_LENGTHS } from "./data/side_tables";
+import { EVENTS, type KeyColumn, type Shape } from "./data/tables";
 import type { EngineName } from "./engines/engine";
-import type { KeyColumn, KeySource } from "./keys";
-import { countryName, EVENTS, LIST_COUNT, PREFIX_LENGTHS } from "./side_tables";
 
 export interface Query {
   readonly name: string;
-  /** "lookup" must be served by a peer's indexes; "floor" is shown without ratios. */
-  readonly kind: "floor" | "lookup" | "join" | "scan";
+  /** Takes some engine so long that it is repeated less. */
+  readonly isLong: boolean;
   /** One statement with new keys, valid in Winnow. `run` is 0 for those that warm up. */
   readonly draw: (keys: KeySource, run: number) => string;
+  /** The peers whose time would be unfair unless an index served the query. */
+  readonly indexedIn?: readonly EngineName[];
   /** The statement as a peer must have it, if that differs. */
   readonly respell?: (sql: string, engine: EngineName) => string;
   /** For a query that only Winnow runs: another way to the same answer, to check it by. */
   readonly restate?: (sql: string) => string;
 }
 
-/** The statements of one query. Every engine runs the same ones in the same order. */
-export interface Trial {
-  readonly query: Query;
-  readonly warmUp: readonly string[];
-  readonly timed: readonly string[];
+/** A look-up of the rows with one key. */
+export interface KeyLookup extends Query {
+  readonly column: KeyColumn;
+  readonly drawKey: (keys: KeySource) => string;
 }
 
-export const SCANS = [
-  scan("statuses", "SELECT status, count(*), sum(bytes) FROM logs GROUP BY status"),
+const INDEXED_PEERS = ["clickhouse", "duckdb-art"] as const;
+
+export const ROUND_TRIP: Query = { name: "round trip", isLong: false, draw: () => "SELECT 1" };
+
+export const TRACE_LOOKUP = keyLookup("trace", "trace_id");
+
+export const KEY_LOOKUPS = [
+  TRACE_LOOKUP,
+  keyLookup("absent", "trace_id", (keys) => keys.absentTrace()),
+  keyLookup("uuid", "request_id"),
+  keyLookup("ip", "client_ip"),
+  keyLookup("user", "user_id"),
+];
+
+export const LIST_LOOKUP: Query = {
+  name: "lookup.in100",
+  isLong: false,
+  indexedIn: INDEXED_PEERS,
+  draw: (keys) => {
+    const traces = Array.from({ length: 100 }, () => keys.present("trace_id"));
+    return `SELECT count(*), sum(bytes) FROM logs WHERE trace_id IN (${traces.join(", ")})`;
+  },
+};
+
+const TOKEN_LOOKUP: Query = {
+  name: "lookup.token",
+  isLong: false,
+  indexedIn: ["clickhouse"],
+  draw: (keys) => `SELECT * FROM logs WHERE has_token(message, ${keys.present("order")})`,
+  respell: respellToken,
+};
+
+export const LOOKUPS: Record<Shape, readonly Query[]> = {
+  access: [
+    ...KEY_LOOKUPS,
+    LIST_LOOKUP,
+    TOKEN_LOOKUP,
+    {
+      name: "lookup.jsonb",
+      isLong: false,
+      draw: (keys) => `SELECT * FROM events WHERE ids->>'trace' = ${keys.present("trace_id")}`,
+      restate: (sql) => `${EVENTS} WHERE trace_id = ${sql.slice(sql.lastIndexOf(" "))}`,
+    },
+  ],
+  application: [
+    ...KEY_LOOKUPS,
+    LIST_LOOKUP,
+    { ...TOKEN_LOOKUP, isLong: true },
+    {
+      ...long(
+        "lookup.jsonb",
+        (keys) => `SELECT * FROM logs WHERE attributes->>'session' = ${keys.present("session")}`,
+      ),
+      indexedIn: ["clickhouse"],
+      respell: inClickHouse("attributes->>'session'", "attributes.session"),
+    },
+    long(
+      "lookup.hot_trace",
+      (keys, run) => `SELECT * FROM logs WHERE trace_id = ${keys.hot("trace_id", run)}
+       ORDER BY ts DESC, bytes DESC LIMIT 100`,
+    ),
+    long(
+      "lookup.hot_user",
+      (keys, run) => `SELECT status, count(*), sum(bytes) FROM logs
+       WHERE user_id = ${keys.hot("user_id", run)} GROUP BY status`,
+    ),
+  ],
+};
+
+const JOINS_OF_BOTH_SHAPES: readonly Query[] = [
+  long(
+    "join.ips100",
+    (_, run) => `SELECT count(*), sum(bytes) FROM logs
+     JOIN suspects ON logs.client_ip = suspects.ip WHERE suspects.list = ${run}`,
+  ),
+  long(
+    "join.traces10k",
+    (_, run) => `SELECT count(*), sum(bytes) FROM logs
+     JOIN flagged ON logs.trace_id = flagged.trace_id WHERE flagged.list = ${run}`,
+  ),
+  {
+    ...long(
+      "join.failed",
+      (keys) => `SELECT count(*), sum(bytes) FROM logs WHERE trace_id IN
+     (SELECT trace_id FROM logs WHERE status = 503 AND ${drawPeriod(keys, "1 hour")})`,
+    ),
+    // An hour may have no 503, and the sum of no rows is 0 in ClickHouse.
+    respell: inClickHouse("sum(", "sumOrNull("),
+  },
+  long(
+    "join.star",
+    (_, run) => `SELECT plan, count(*), sum(bytes) FROM logs
+     JOIN users ON logs.user_id = users.user_id WHERE country = '${countryName(run)}' GROUP BY plan`,
+  ),
+  {
+    ...long(
+      "join.ranges10k",
+      (_, run) => `SELECT count(*), sum(bytes) FROM logs
+       JOIN ranges ON client_ip <<= network WHERE list = ${run}`,
+    ),
+    restate: (sql) =>
+      sql.replace(
+        "JOIN ranges ON client_ip <<= network",
+        `CROSS JOIN unnest(ARRAY[${PREFIX_LENGTHS.join(", ")}]) bits
+         JOIN ranges ON network(set_masklen(client_ip, bits)) = network(network)`,
+      ),
+  },
+];
+
+export const JOINS: Record<Shape, readonly Query[]> = {
+  access: JOINS_OF_BOTH_SHAPES,
+  application: JOINS_OF_BOTH_SHAPES,
+};
+
+export const STATUSES_SCAN = scan(
+  "statuses",
+  "SELECT status, count(*), sum(bytes) FROM logs GROUP BY status",
+);
+
+export const ACCESS_SCANS = [
+  STATUSES_SCAN,
   scan(
     "paths",
     "SELECT path, count(*) AS n FROM logs GROUP BY path ORDER BY n DESC, path LIMIT 10",
@@ -37,82 +158,58 @@ export const SCANS = [
   scan("latest", "SELECT * FROM logs WHERE status = 503 ORDER BY ts DESC, bytes DESC LIMIT 100"),
 ];
 
-const QUERIES: readonly Query[] = [
-  { name: "round trip", kind: "floor", draw: () => "SELECT 1" },
-  { name: "lookup.trace", kind: "lookup", draw: rowsWithKey("trace_id") },
-  {
-    name: "lookup.absent",
-    kind: "lookup",
-    draw: (keys) => `SELECT * FROM logs WHERE trace_id = ${keys.absentTrace()}`,
-  },
-  { name: "lookup.uuid", kind: "lookup", draw: rowsWithKey("request_id") },
-  { name: "lookup.ip", kind: "lookup", draw: rowsWithKey("client_ip") },
-  { name: "lookup.user", kind: "lookup", draw: rowsWithKey("user_id") },
-  {
-    name: "lookup.in100",
-    kind: "lookup",
-    draw: (keys) => {
-      const traces = Array.from({ length: 100 }, () => keys.present("trace_id"));
-      return `SELECT count(*), sum(bytes) FROM logs WHERE trace_id IN (${traces.join(", ")})`;
-    },
-  },
-  {
-    name: "lookup.token",
-    kind: "lookup",
-    draw: (keys) => `SELECT * FROM logs WHERE has_token(message, '${keys.order()}')`,
-    respell: respellToken,
-  },
-  {
-    name: "lookup.jsonb",
-    kind: "lookup",
-    draw: (keys) => `SELECT * FROM events WHERE ids->>'trace' = ${keys.present("trace_id")}`,
-    restate: (sql) => `${EVENTS} WHERE trace_id = ${sql.slice(sql.lastIndexOf(" "))}`,
-  },
-  join(
-    "ips100",
-    (_, run) => `SELECT count(*), sum(bytes) FROM logs
-     JOIN suspects ON logs.client_ip = suspects.ip WHERE suspects.list = ${run}`,
-  ),
-  join(
-    "traces10k",
-    (_, run) => `SELECT count(*), sum(bytes) FROM logs
-     JOIN flagged ON logs.trace_id = flagged.trace_id WHERE flagged.list = ${run}`,
-  ),
-  join("failed", (keys) => {
-    const hour = `TIMESTAMP '${keys.hour()}'`;
-    return `SELECT count(*), sum(bytes) FROM logs WHERE trace_id IN (SELECT trace_id FROM logs
-     WHERE status = 503 AND ts >= ${hour} AND ts < ${hour} + INTERVAL '1 hour')`;
-  }),
-  join(
-    "star",
-    (_, run) => `SELECT plan, count(*), sum(bytes) FROM logs
-     JOIN users ON logs.user_id = users.user_id WHERE country = '${countryName(run)}' GROUP BY plan`,
-  ),
-  {
-    ...join(
-      "ranges10k",
-      (_, run) => `SELECT count(*), sum(bytes) FROM logs
-       JOIN ranges ON client_ip <<= network WHERE list = ${run}`,
+export const SCANS: Record<Shape, readonly Query[]> = {
+  access: ACCESS_SCANS,
+  application: [
+    ...ACCESS_SCANS,
+    scan("frame", "SELECT count(*) FROM logs WHERE message LIKE '%Repository.java:4%'"),
+    long(
+      "scan.window",
+      (keys) => `SELECT service, count(*), sum(bytes) FROM logs
+       WHERE ${drawPeriod(keys, "15 minute")} GROUP BY service`,
     ),
-    restate: (sql) =>
-      sql.replace(
-        "JOIN ranges ON client_ip <<= network",
-        `CROSS JOIN unnest(ARRAY[${PREFIX_LENGTHS.join(", ")}]) bits
-         JOIN ranges ON network(set_masklen(client_ip, bits)) = network(network)`,
+    {
+      ...scan(
+        "regions",
+        "SELECT attributes->>'region' AS place, count(*) FROM logs GROUP BY place",
       ),
-  },
-  ...SCANS.map(({ name, sql }): Query => ({ name, kind: "scan", draw: () => sql })),
-];
+      respell: inClickHouse("attributes->>'region'", "attributes.region.:String"),
+    },
+    {
+      ...scan("nested", "SELECT sum((attributes->'db'->>'rows')::bigint) FROM logs"),
+      respell: inClickHouse("(attributes->'db'->>'rows')::bigint", "attributes.db.rows.:Int64"),
+    },
+  ],
+};
 
-/** For a join or a scan, which takes far longer than a look-up. One list is for warming up. */
-export const MOST_LONG_REPETITIONS = LIST_COUNT - 1;
-
-function join(name: string, draw: Query["draw"]): Query {
-  return { name: `join.${name}`, kind: "join", draw };
+export function rowsWithKey(column: KeyColumn, key: string): string {
+  return `SELECT * FROM logs WHERE ${column} = ${key}`;
 }
 
-function scan(name: string, sql: string): { name: string; sql: string } {
-  return { name: `scan.${name}`, sql };
+function keyLookup(
+  name: string,
+  column: KeyColumn,
+  drawKey = (keys: KeySource) => keys.present(column),
+): KeyLookup {
+  const draw = (keys: KeySource) => rowsWithKey(column, drawKey(keys));
+  return { name: `lookup.${name}`, isLong: false, indexedIn: INDEXED_PEERS, column, drawKey, draw };
+}
+
+function long(name: string, draw: Query["draw"]): Query {
+  return { name, isLong: true, draw };
+}
+
+function scan(name: string, sql: string): Query & { readonly sql: string } {
+  return { ...long(`scan.${name}`, () => sql), sql };
+}
+
+function drawPeriod(keys: KeySource, length: string): string {
+  const start = `TIMESTAMP '${keys.hour()}'`;
+  return `ts >= ${start} AND ts < ${start} + INTERVAL '${length}'`;
+}
+
+function inClickHouse(ours: string, theirs: string): Query["respell"] {
+  return (sql, engine) => (engine === "clickhouse" ? sql.replace(ours, theirs) : sql);
 }
 
 /** No other number in a message is as long as an order's, so LIKE finds the same rows. */
@@ -121,20 +218,4 @@ function respellToken(sql: string, engine: EngineName): string {
     return sql.replace("logs WHERE has_token", "logs_with_tokens WHERE hasToken");
   }
   return engine === "winnow" ? sql : sql.replace(/has_token.*'(\d+)'\)/, "message LIKE '%$1%'");
-}
-
-function rowsWithKey(column: KeyColumn): Query["draw"] {
-  return (keys) => `SELECT * FROM logs WHERE ${column} = ${keys.present(column)}`;
-}
-
-export function drawTrials(keys: KeySource, repetitions: number): Trial[] {
-  return QUERIES.map((query) => {
-    const isLong = query.kind === "join" || query.kind === "scan";
-    const length = isLong ? Math.min(repetitions, MOST_LONG_REPETITIONS) : repetitions;
-    return {
-      query,
-      warmUp: Array.from({ length }, () => query.draw(keys, 0)),
-      timed: Array.from({ length }, (_, index) => query.draw(keys, index + 1)),
-    };
-  });
 }

@@ -1,26 +1,38 @@
 import { drainPending, Session } from "chdb";
 
-import { KEY_COLUMNS, sqlLiteral } from "../keys";
-import { type ColumnKind, listColumns, type SideTable } from "../side_tables";
-import { type Engine, PEER_THREADS, queryText, type Row } from "./engine";
-
-const COLUMNS = `
-  ts DateTime64(3, 'UTC'), trace_id String, request_id UUID, client_ip IPv4, user_id Int64,
-  service LowCardinality(String), host LowCardinality(String), method LowCardinality(String),
-  path LowCardinality(String), status Int32, bytes Int64, duration_ms Float64, message String`;
+import {
+  type ColumnKind,
+  type Columns,
+  KEY_COLUMNS,
+  listColumns,
+  LOG_COLUMNS,
+  type Shape,
+  sqlLiteral,
+  type TableFile,
+} from "../data/tables";
+import { ProcessFigures } from "../process_figures";
+import { type Connection, type Engine, PEER_THREADS, queryText, type Row } from "./engine";
 
 const TYPES: Record<ColumnKind, string> = {
+  time: "DateTime64(3, 'UTC')",
   integer: "Int32",
   bigint: "Int64",
+  double: "Float64",
   label: "LowCardinality(String)",
   text: "String",
+  uuid: "UUID",
   address: "IPv4",
   network: "String",
+  // A path must be declared to have an index. The eight other common ones become columns by
+  // themselves. By default the 200 rare ones would too, and to read a row would take 20 times longer.
+  attributes: "JSON(max_dynamic_paths = 8, session String)",
 };
 
-const SKIP_INDEXES = KEY_COLUMNS.map(
-  (column) => `INDEX ${column}_bloom ${column} TYPE bloom_filter(0.001) GRANULARITY 1`,
-);
+/** Keeps the rare paths of JSON in the form from which a whole row is soonest read. */
+const TABLE_SETTINGS = [
+  "object_shared_data_serialization_version = 'map'",
+  "object_shared_data_serialization_version_for_zero_level_parts = 'map'",
+];
 
 const SETTINGS = [
   `max_threads = ${PEER_THREADS}`,
@@ -30,55 +42,52 @@ const SETTINGS = [
   "use_query_condition_cache = 0",
 ];
 
-/** ClickHouse in this process: one fully merged part, with a Bloom filter on each ID column. */
+const FORMAT = "JSONCompactEachRow";
+
+/** ClickHouse in this process: one fully merged part, with a Bloom filter on each ID. */
 export class ClickHouse implements Engine {
   readonly name = "clickhouse";
+  readonly process = new ProcessFigures("self");
   private readonly session: Session;
 
-  constructor(folder: string) {
-    this.session = new Session(folder);
-    this.session.query(`SET ${SETTINGS.join(", ")}`);
+  constructor(private readonly folder: string) {
+    this.session = openSession(folder);
   }
 
   async version(): Promise<string> {
     return `ClickHouse ${await queryText(this, "SELECT version()")}`;
   }
 
-  async load(inputFile: string): Promise<void> {
-    await this.session.queryAsync(
-      `CREATE TABLE logs (${COLUMNS}, ${SKIP_INDEXES.join(", ")}) ENGINE = MergeTree ORDER BY ts`,
+  loadLogs(table: TableFile): Promise<void> {
+    const keys = [...KEY_COLUMNS, ...("attributes" in table.columns ? ["attributes.session"] : [])];
+    const indexes = keys.map(
+      (key, number) => `INDEX bloom_${number} ${key} TYPE bloom_filter(0.001) GRANULARITY 1`,
     );
-    await this.session.queryAsync(
-      `INSERT INTO logs
-       SELECT * FROM file(${sqlLiteral(inputFile)}, JSONEachRow, ${sqlLiteral(COLUMNS)})`,
-    );
-    await this.session.queryAsync("OPTIMIZE TABLE logs FINAL");
+    return this.create(table.name, table.columns, indexes, readFile(table));
   }
 
-  async loadSideTable(table: SideTable): Promise<void> {
-    const columns = listColumns(table, (name, kind) => `${name} ${TYPES[kind]}`);
-    const [firstColumn = ""] = Object.keys(table.columns);
-    await this.session.queryAsync(
-      `CREATE TABLE ${table.name} (${columns}) ENGINE = MergeTree ORDER BY ${firstColumn}
-       AS SELECT * FROM file(${sqlLiteral(table.file)}, JSONEachRow, ${sqlLiteral(columns)})`,
-    );
-    await this.session.queryAsync(`OPTIMIZE TABLE ${table.name} FINAL`);
+  loadSideTable(table: TableFile): Promise<void> {
+    return this.create(table.name, table.columns, [], readFile(table));
   }
 
   /** The text index is on a copy, so that it counts in neither the load nor the size. */
-  async settle(): Promise<void> {
-    await this.session.queryAsync(
-      `CREATE TABLE logs_with_tokens
-       (${COLUMNS}, INDEX message_tokens message TYPE text(tokenizer = splitByNonAlpha))
-       ENGINE = MergeTree ORDER BY ts AS SELECT * FROM logs`,
-    );
-    await this.session.queryAsync("OPTIMIZE TABLE logs_with_tokens FINAL");
+  addCopies(shape: Shape): Promise<void> {
+    const index = "INDEX message_tokens message TYPE text(tokenizer = splitByNonAlpha)";
+    return this.create("logs_with_tokens", LOG_COLUMNS[shape], [index], "logs");
   }
 
   /** The blocking call spares ClickHouse a hand-over to another thread. */
   query(sql: string): Promise<Row[]> {
-    const lines = this.session.query(sql, "JSONCompactEachRow").split("\n");
-    return Promise.resolve(lines.filter(Boolean).map((line) => JSON.parse(line) as Row));
+    return Promise.resolve(parseRows(this.session.query(sql, FORMAT)));
+  }
+
+  connect(): Promise<Connection> {
+    const session = openSession(this.folder);
+    return Promise.resolve({
+      name: this.name,
+      query: async (sql) => parseRows((await session.queryAsync(sql, { format: FORMAT })).text()),
+      [Symbol.asyncDispose]: () => closeSession(session),
+    });
   }
 
   async ignoresIndexes(sql: string): Promise<boolean> {
@@ -92,8 +101,47 @@ export class ClickHouse implements Engine {
     return Number(await queryText(this, sql));
   }
 
-  async close(): Promise<void> {
-    this.session.close();
-    await drainPending();
+  [Symbol.asyncDispose](): Promise<void> {
+    return closeSession(this.session);
   }
+
+  /** The table is ordered by its first column. */
+  private async create(
+    table: string,
+    columns: Columns,
+    indexes: readonly string[],
+    source: string,
+  ): Promise<void> {
+    const [firstColumn = ""] = Object.keys(columns);
+    await this.session.queryAsync(
+      `CREATE TABLE ${table} (${[declare(columns), ...indexes].join(", ")})
+       ENGINE = MergeTree ORDER BY ${firstColumn} SETTINGS ${TABLE_SETTINGS.join(", ")}`,
+    );
+    await this.session.queryAsync(`INSERT INTO ${table} SELECT * FROM ${source}`);
+    await this.session.queryAsync(`OPTIMIZE TABLE ${table} FINAL`);
+  }
+}
+
+function openSession(folder: string): Session {
+  const session = new Session(folder);
+  session.query(`SET ${SETTINGS.join(", ")}`);
+  return session;
+}
+
+async function closeSession(session: Session): Promise<void> {
+  session.close();
+  await drainPending();
+}
+
+function declare(columns: Columns): string {
+  return listColumns(columns, (name, kind) => `${name} ${TYPES[kind]}`);
+}
+
+function readFile({ file, columns }: TableFile): string {
+  return `file(${sqlLiteral(file)}, JSONEachRow, ${sqlLiteral(declare(columns))})`;
+}
+
+function parseRows(text: string): Row[] {
+  const lines = text.split("\n").filter(Boolean);
+  return lines.map((line) => JSON.parse(line) as Row);
 }

@@ -1,4 +1,5 @@
-import type { SideTable } from "../side_tables";
+import type { Shape, TableFile } from "../data/tables";
+import type { ProcessFigures } from "../process_figures";
 
 export const ENGINE_NAMES = ["winnow", "clickhouse", "duckdb", "duckdb-art"] as const;
 export type EngineName = (typeof ENGINE_NAMES)[number];
@@ -9,42 +10,60 @@ export const PEER_THREADS = 2;
 export type Cell = { toString(): string } | null;
 export type Row = readonly Cell[];
 
-/** A database under test, opened on an empty folder of its own. */
-export interface Engine {
+/** Runs one statement at a time. */
+export interface Connection extends AsyncDisposable {
   readonly name: EngineName;
+
+  /** Resolves once every row is a JavaScript value. */
+  query(sql: string): Promise<Row[]>;
+}
+
+/** A database under test, on a folder of its own. Disposal ends its work in the background too. */
+export interface Engine extends Connection {
+  /** The process that it runs in. */
+  readonly process: ProcessFigures;
 
   /** The product's name and version. */
   version(): Promise<string>;
 
-  /** Creates `logs` from JSON Lines, with all its indexes, in its final form on disk. */
-  load(inputFile: string): Promise<void>;
+  /** Creates `logs` with all its indexes, in its final form on disk. */
+  loadLogs(table: TableFile): Promise<void>;
 
   /** Untimed, and after the size of `logs` is taken. */
-  loadSideTable(table: SideTable): Promise<void>;
+  loadSideTable(table: TableFile): Promise<void>;
 
-  /** Untimed work after the load: copies that some queries read, and whatever else helps them. */
-  settle?(): Promise<void>;
+  /** Likewise: the copies of `logs` that some queries read. */
+  addCopies?(shape: Shape): Promise<void>;
 
-  /** Resolves once every row is a JavaScript value. */
-  query(sql: string): Promise<Row[]>;
+  /** Whatever helps the engine before warm look-ups, beyond those that warm up. */
+  warm?(): Promise<void>;
+
+  /** Another connection, whose statements run beside those of the others. */
+  connect(): Promise<Connection>;
 
   /** For a peer with indexes: whether it would answer this look-up without them. */
   ignoresIndexes?(sql: string): Promise<boolean>;
 
   diskBytes(): Promise<number>;
-
-  /** For an engine with a process of its own: the most memory it has had resident so far. */
-  peakMemoryBytes?(): number;
-
-  /** Ends all of the engine's work, in the background too. */
-  close(): Promise<void>;
 }
 
 /** The first cell of a statement's answer, as text. */
-export async function queryText(engine: Engine, sql: string): Promise<string> {
-  const cell = (await engine.query(sql))[0]?.[0];
+export async function queryText(connection: Connection, sql: string): Promise<string> {
+  const cell = (await connection.query(sql))[0]?.[0];
   if (cell === undefined || cell === null) {
-    throw new Error(`${engine.name} gave no value for ${sql}`);
+    throw new Error(`${connection.name} gave no value for ${sql}`);
   }
   return cell.toString();
+}
+
+/** Throws unless the statement's one value is `expected`. */
+export async function expectNumber(
+  connection: Connection,
+  sql: string,
+  expected: number,
+): Promise<void> {
+  const answer = await queryText(connection, sql);
+  if (Number(answer) !== expected) {
+    throw new Error(`${connection.name} gave ${answer}, and not ${expected}, for\n${sql}`);
+  }
 }

@@ -1,106 +1,104 @@
-import { Client, types } from "pg";
+import type { Readable } from "node:stream";
 
+import type { GeneratedLogs } from "../data/generator";
+import {
+  type ColumnKind,
+  type Columns,
+  EVENTS,
+  listColumns,
+  LOG_COLUMNS,
+  type Shape,
+  type TableFile,
+} from "../data/tables";
 import { folderBytes } from "../files";
-import { startProgram, WINNOW_PROGRAM } from "../programs";
-import { type ColumnKind, EVENTS, listColumns, type SideTable } from "../side_tables";
-import { type Cell, type Engine, queryText, type Row } from "./engine";
-import { LOOPBACK, WinnowServer } from "./winnow_server";
-
-const CREATE_TABLE = `CREATE TABLE logs (
-  ts timestamp, trace_id text, request_id uuid, client_ip inet, user_id bigint,
-  service text, host text, method text, path text,
-  status integer, bytes bigint, duration_ms double precision, message text)`;
+import type { ProcessFigures } from "../process_figures";
+import { runProgram, WINNOW_PROGRAM } from "../programs";
+import { type Engine, queryText, type Row } from "./engine";
+import { type Settings, WinnowServer } from "./winnow_server";
+import { WinnowSession } from "./winnow_session";
 
 const TYPES: Record<ColumnKind, string> = {
+  time: "timestamp",
   integer: "integer",
   bigint: "bigint",
+  double: "double precision",
   label: "text",
   text: "text",
+  uuid: "uuid",
   address: "inet",
   network: "inet",
+  attributes: "jsonb",
 };
 
 /** Winnow as its users reach it: a separate process, asked over TCP. */
 export class Winnow implements Engine {
   readonly name = "winnow";
+  readonly process: ProcessFigures;
 
   private constructor(
     private readonly folder: string,
-    private readonly server: WinnowServer,
-    private readonly client: Client,
-  ) {}
-
-  static async open(folder: string): Promise<Winnow> {
-    return Winnow.connect(folder, await WinnowServer.start(folder));
+    readonly server: WinnowServer,
+    readonly session: WinnowSession,
+  ) {
+    this.process = server.process;
   }
 
-  /** Another session of the same server. */
-  connectAgain(): Promise<Winnow> {
-    return Winnow.connect(this.folder, this.server);
-  }
-
-  private static async connect(folder: string, server: WinnowServer): Promise<Winnow> {
-    const client = new Client({
-      host: LOOPBACK,
-      port: server.postgresPort,
-      database: "winnow",
-      user: "bench",
-      ssl: false,
-    });
-    // pg would read a timestamp as local time, and answers would then depend on the time zone.
-    client.setTypeParser(types.builtins.TIMESTAMP, (text) => text);
-    // Without a listener, a lost connection would end the harness before the query can fail.
-    client.on("error", (error) => {
-      console.error(`Connection to Winnow: ${error.message}`);
-    });
-    await client.connect();
-    return new Winnow(folder, server, client);
+  static async open(folder: string, settings?: Settings): Promise<Winnow> {
+    const server = await WinnowServer.start(folder, settings);
+    return new Winnow(folder, server, await WinnowSession.open(server));
   }
 
   version(): Promise<string> {
     return queryText(this, "SELECT version()");
   }
 
-  async load(inputFile: string): Promise<void> {
-    await this.client.query(CREATE_TABLE);
-    await this.loadFile("logs", inputFile);
-    await this.client.query("OPTIMIZE logs");
+  async loadLogs({ name, columns, file }: TableFile): Promise<void> {
+    await this.create(name, columns);
+    await this.fill(name, file);
   }
 
-  async loadSideTable(table: SideTable): Promise<void> {
-    const columns = listColumns(table, (name, kind) => `${name} ${TYPES[kind]}`);
-    await this.client.query(`CREATE TABLE ${table.name} (${columns})`);
-    await this.loadFile(table.name, table.file);
-    await this.client.query(`OPTIMIZE ${table.name}`);
+  loadSideTable(table: TableFile): Promise<void> {
+    return this.loadLogs(table);
   }
 
-  async settle(): Promise<void> {
-    await this.client.query(`CREATE TABLE events AS ${EVENTS}`);
-    await this.client.query("OPTIMIZE events");
+  async create(table: string, columns: Columns): Promise<void> {
+    const declared = listColumns(columns, (name, kind) => `${name} ${TYPES[kind]}`);
+    await this.query(`CREATE TABLE ${table} (${declared})`);
   }
 
-  async query(sql: string): Promise<Row[]> {
-    return (await this.client.query<Cell[]>({ text: sql, rowMode: "array" })).rows;
+  /** As `loadLogs`, through a pipe. */
+  async loadGenerated(logs: GeneratedLogs): Promise<void> {
+    await this.create("logs", LOG_COLUMNS[logs.shape]);
+    await logs.stream((lines) => this.fill("logs", "-", lines));
+  }
+
+  async addCopies(shape: Shape): Promise<void> {
+    if (shape === "access") {
+      await this.query(`CREATE TABLE events AS ${EVENTS}`);
+      await this.query("OPTIMIZE events");
+    }
+  }
+
+  query(sql: string): Promise<Row[]> {
+    return this.session.query(sql);
+  }
+
+  connect(): Promise<WinnowSession> {
+    return WinnowSession.open(this.server);
   }
 
   diskBytes(): Promise<number> {
     return Promise.resolve(folderBytes(this.folder));
   }
 
-  peakMemoryBytes(): number {
-    return this.server.peakMemoryBytes();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.session[Symbol.asyncDispose]();
+    await this.server[Symbol.asyncDispose]();
   }
 
-  disconnect(): Promise<void> {
-    return this.client.end();
-  }
-
-  async close(): Promise<void> {
-    await this.disconnect();
-    await this.server.stop();
-  }
-
-  private loadFile(table: string, file: string): Promise<void> {
-    return startProgram(WINNOW_PROGRAM, ["load", table, file, "--url", this.server.url]).finished;
+  private async fill(table: string, file: string, input?: Readable): Promise<void> {
+    const parameters = ["load", table, file, "--url", this.server.url];
+    await runProgram(WINNOW_PROGRAM, parameters, { input, output: "ignore" });
+    await this.query(`OPTIMIZE ${table}`);
   }
 }

@@ -1,31 +1,39 @@
 import { once } from "node:events";
-import fs from "node:fs";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { ProcessFigures } from "../process_figures";
 import { type RunningProgram, startProgram, WINNOW_PROGRAM } from "../programs";
 
 export const LOOPBACK = "127.0.0.1";
 
-const READY_TIMEOUT_MS = 30_000;
-const READY_POLL_MS = 20;
+const READY_TIMEOUT_MS = 120_000;
+const READY_POLL_MS = 5;
 
-/** A `winnow serve` process at its default settings, on free loopback ports. */
-export class WinnowServer {
+export type Settings = Readonly<Record<string, string>>;
+
+/** A `winnow serve` process on free loopback ports. */
+export class WinnowServer implements AsyncDisposable {
+  readonly process: ProcessFigures;
+
   private constructor(
     private readonly program: RunningProgram,
     readonly postgresPort: number,
     readonly url: string,
-  ) {}
+  ) {
+    this.process = new ProcessFigures(program.child.pid ?? NaN);
+  }
 
-  /** Resolves once the server is ready for queries. */
-  static async start(dataFolder: string): Promise<WinnowServer> {
+  /** Resolves once the server is ready for queries. The other settings keep their defaults. */
+  static async start(dataFolder: string, settings: Settings = {}): Promise<WinnowServer> {
     const [postgresPort, httpPort] = await findFreePorts();
+    const changed = Object.entries({ log_level: "error", ...settings });
     const program = startProgram(WINNOW_PROGRAM, [
       "serve",
       ...["--data-dir", dataFolder],
       ...["--pg-port", String(postgresPort)],
       ...["--http-port", String(httpPort)],
+      ...changed.flatMap(([key, value]) => ["--set", `${key}=${value}`]),
     ]);
     const url = `http://${LOOPBACK}:${httpPort}`;
 
@@ -36,35 +44,34 @@ export class WinnowServer {
     return new WinnowServer(program, postgresPort, url);
   }
 
-  memoryBytes(): number {
-    return this.statusBytes("VmRSS");
+  /** One commit of JSON Lines. */
+  async ingest(table: string, lines: Buffer): Promise<void> {
+    await this.request(`/ingest/${table}?format=ndjson`, { method: "POST", body: lines });
   }
 
-  peakMemoryBytes(): number {
-    return this.statusBytes("VmHWM");
-  }
-
-  forgetPeakMemory(): void {
-    fs.writeFileSync(this.processFile("clear_refs"), "5");
+  /** The sum of a metric's series. */
+  async metric(name: string): Promise<number> {
+    const series = new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, "gm");
+    const matches = [...(await this.request("/metrics")).matchAll(series)];
+    if (matches.length === 0) {
+      throw new Error(`the server has no metric ${name}`);
+    }
+    return matches.reduce((sum, match) => sum + Number(match[1]), 0);
   }
 
   /** Rejects unless the server drains and exits with status 0. */
-  stop(): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
     this.program.child.kill("SIGTERM");
     return this.program.finished;
   }
 
-  private processFile(name: string): string {
-    return `/proc/${String(this.program.child.pid)}/${name}`;
-  }
-
-  private statusBytes(field: string): number {
-    const status = fs.readFileSync(this.processFile("status"), "utf8");
-    const kibibytes = new RegExp(`^${field}:\\s*(\\d+) kB$`, "m").exec(status)?.[1];
-    if (kibibytes === undefined) {
-      throw new Error(`no ${field} in ${this.processFile("status")}`);
+  private async request(route: string, options?: RequestInit): Promise<string> {
+    const response = await fetch(this.url + route, options);
+    const body = await response.text();
+    if (!response.ok) {
+      throw new Error(`${route} gave ${response.status}: ${body}`);
     }
-    return Number(kibibytes) * 1024;
+    return body;
   }
 }
 

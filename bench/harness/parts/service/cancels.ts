@@ -2,12 +2,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { DatabaseError } from "pg";
 
-import type { WinnowServer } from "../engines/winnow_server";
-import { Session } from "./sessions";
+import { type Connection, queryText } from "../../engines/engine";
+import type { Winnow } from "../../engines/winnow";
+import type { Findings } from "../../report/findings";
+import { timed } from "../../timing";
 
 const QUERY_CANCELED = "57014";
 /** Each statement is cancelled at this many points, spread over the time that it takes. */
 const POINTS = 6;
+
+const TABLE = {
+  title: "Cancels",
+  note: `Each statement is cancelled at ${POINTS} points of its run.`,
+};
 
 const lastRowOf = (query: string) => `SELECT * FROM (${query}) q OFFSET 1e12`;
 
@@ -32,12 +39,12 @@ const OPERATORS: Record<string, string> = {
 
 /** From the cancel to the statement's end, however it ends. */
 async function timeCancel(
-  session: Session,
-  canceller: Session,
+  session: Connection,
+  cancel: () => Promise<unknown>,
   sql: string,
   afterMs: number,
 ): Promise<number> {
-  const ended = session.column(sql).then(
+  const ended = session.query(sql).then(
     () => performance.now(),
     (error: unknown) => {
       if (error instanceof DatabaseError && error.code === QUERY_CANCELED) {
@@ -48,31 +55,30 @@ async function timeCancel(
   );
   await Promise.race([sleep(afterMs), ended]);
   const start = performance.now();
-  await canceller.column(`SELECT pg_cancel_backend(${session.pid})`);
+  await cancel();
   return Math.max((await ended) - start, 0);
 }
 
-async function undone<Result>(session: Session, work: () => Promise<Result>): Promise<Result> {
-  await session.column("BEGIN");
+async function undone<Result>(session: Connection, work: () => Promise<Result>): Promise<Result> {
+  await session.query("BEGIN");
   const result = await work();
-  await session.column("ROLLBACK");
+  await session.query("ROLLBACK");
   return result;
 }
 
-export async function measureCancels(server: WinnowServer): Promise<string> {
-  await using session = await Session.open(server);
-  await using canceller = await Session.open(server);
-  const lines = ["| Operator | Runs for (ms) | Slowest cancel (ms) |", "| --- | ---: | ---: |"];
+export async function measureCancels(findings: Findings, winnow: Winnow): Promise<void> {
+  await using session = await winnow.connect();
+  const backend = await queryText(session, "SELECT pg_backend_pid()");
+  const cancel = () => winnow.query(`SELECT pg_cancel_backend(${backend})`);
   for (const [name, sql] of Object.entries(OPERATORS)) {
-    const whole = await undone(session, () => session.milliseconds(sql));
+    const whole = await undone(session, () => timed(() => session.query(sql)));
     let slowest = 0;
     for (let point = 0.5; point < POINTS; point++) {
       const delay = await undone(session, () =>
-        timeCancel(session, canceller, sql, (whole * point) / POINTS),
+        timeCancel(session, cancel, sql, (whole.ms * point) / POINTS),
       );
       slowest = Math.max(slowest, delay);
     }
-    lines.push(`| ${name} | ${whole.toFixed(0)} | ${slowest.toFixed(0)} |`);
+    findings.addRow(TABLE, name, { "Runs for (ms)": whole.ms, "Slowest cancel (ms)": slowest });
   }
-  return lines.join("\n");
 }
