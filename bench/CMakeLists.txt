@@ -1,6 +1,6 @@
 # Always defined: it also makes the sample that `./run` loads.
 file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
-add_executable(winnow_generate ${sources})
+add_executable(winnow_generate generate.cpp ${sources})
 target_include_directories(winnow_generate PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(winnow_generate PRIVATE CLI11::CLI11 fmt::fmt)
 

@@ -1,10 +1,10 @@
-#include "access_logs.h"
+#include "bench/generator/access_logs.h"
 
 #include <iterator>
 
 #include <fmt/compile.h>
 
-#include "shares.h"
+#include "bench/generator/shares.h"
 
 namespace winnow::bench {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "bench/generator/log_row.h"
+#include "bench/generator/requests.h"
 #include "bench/seeded_random.h"
-#include "log_row.h"
-#include "requests.h"
 
 namespace winnow::bench {
 

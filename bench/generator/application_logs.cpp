@@ -1,4 +1,4 @@
-#include "application_logs.h"
+#include "bench/generator/application_logs.h"
 
 #include <algorithm>
 #include <iterator>
@@ -6,7 +6,7 @@
 
 #include <fmt/compile.h>
 
-#include "shares.h"
+#include "bench/generator/shares.h"
 
 namespace winnow::bench {
 namespace {

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "bench/generator/log_row.h"
+#include "bench/generator/message_catalog.h"
+#include "bench/generator/requests.h"
 #include "bench/seeded_random.h"
-#include "log_row.h"
-#include "message_catalog.h"
-#include "requests.h"
 
 namespace winnow::bench {
 

@@ -1,4 +1,4 @@
-#include "log_row.h"
+#include "bench/generator/log_row.h"
 
 #include <fmt/compile.h>
 

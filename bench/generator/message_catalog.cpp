@@ -1,4 +1,4 @@
-#include "message_catalog.h"
+#include "bench/generator/message_catalog.h"
 
 #include <array>
 #include <iterator>
@@ -8,7 +8,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "shares.h"
+#include "bench/generator/shares.h"
 
 namespace winnow::bench {
 namespace {

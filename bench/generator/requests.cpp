@@ -1,9 +1,9 @@
-#include "requests.h"
+#include "bench/generator/requests.h"
 
 #include <cmath>
 #include <string_view>
 
-#include "shares.h"
+#include "bench/generator/shares.h"
 
 namespace winnow::bench {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "bench/generator/log_row.h"
 #include "bench/seeded_random.h"
-#include "log_row.h"
 
 namespace winnow::bench {
 

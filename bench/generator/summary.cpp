@@ -1,4 +1,4 @@
-#include "summary.h"
+#include "bench/generator/summary.h"
 
 #include <algorithm>
 #include <span>

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "log_row.h"
+#include "bench/generator/log_row.h"
 
 namespace winnow::bench {
 

@@ -34,6 +34,13 @@ export function flushDirtyPages(folder: string): Promise<void> {
   return runProgram("sync", ["--file-system", folder]);
 }
 
+/** Reads the files into the page cache. */
+export function cacheFolder(folder: string): Promise<void> {
+  return runProgram("find", [folder, "-type", "f", "-exec", "cat", "{}", "+"], {
+    output: "ignore",
+  });
+}
+
 /** Drops the files from the page cache, by `posix_fadvise`. None of them may be mapped. */
 export async function evictFolder(folder: string): Promise<void> {
   await flushDirtyPages(folder);

@@ -115,7 +115,8 @@ const JOINS_OF_BOTH_SHAPES: readonly Query[] = [
   long(
     "join.star",
     (_, run) => `SELECT plan, count(*), sum(bytes) FROM logs
-     JOIN users ON logs.user_id = users.user_id WHERE country = '${countryName(run)}' GROUP BY plan`,
+     JOIN users ON logs.user_id = users.user_id
+     WHERE country = '${countryName(run)}' GROUP BY plan`,
   ),
   {
     ...long(

@@ -55,7 +55,7 @@ export class Dataset {
       for (const table of sideTablesIn(this.folder)) {
         await engine.loadSideTable(table);
       }
-      await engine.addCopies?.(this.logs.shape);
+      await engine.finishLoading?.(this.logs.shape);
       return cost;
     });
   }

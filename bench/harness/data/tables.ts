@@ -48,9 +48,9 @@ export const LOG_COLUMNS: Record<Shape, Columns> = {
 };
 
 /** The rows of Winnow's table `events`: the access logs, with three of their IDs inside jsonb. */
-export const EVENTS = `SELECT ts, client_ip, service, host, method, path, status, bytes, duration_ms,
-  message, jsonb_build_object('trace', trace_id, 'request', request_id, 'user', user_id) AS ids
-  FROM logs`;
+export const EVENTS = `SELECT ts, client_ip, service, host, method, path, status, bytes,
+  duration_ms, message,
+  jsonb_build_object('trace', trace_id, 'request', request_id, 'user', user_id) AS ids FROM logs`;
 
 export function listColumns(
   columns: Columns,

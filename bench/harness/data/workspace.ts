@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-import { flushDirtyPages, removeFolder } from "../files";
+import { cacheFolder, flushDirtyPages, removeFolder } from "../files";
 import { runProgram } from "../programs";
 
 export interface Loaded<Cost> {
@@ -37,13 +37,17 @@ export class Workspace {
     return folder;
   }
 
-  /** The folder that `load` has filled in this run, or in an earlier one if loads are reused. */
+  /**
+   * The folder that `load` has filled in this run, or in an earlier one if loads are reused. It is
+   * in the page cache, whatever ran before.
+   */
   async loaded<Cost>(name: string, load: (folder: string) => Promise<Cost>): Promise<Loaded<Cost>> {
     const folder = path.join(this.root, name);
     if (!this.costs.has(name) && !(this.reusesLoads && fs.existsSync(markOf(folder)))) {
       console.error(`  loading ${name}`);
       this.costs.set(name, await fill(folder, load));
     }
+    await cacheFolder(folder);
     return { folder, cost: this.costs.get(name) as Cost | undefined };
   }
 

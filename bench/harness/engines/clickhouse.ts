@@ -24,7 +24,7 @@ const TYPES: Record<ColumnKind, string> = {
   address: "IPv4",
   network: "String",
   // A path must be declared to have an index. The eight other common ones become columns by
-  // themselves. By default the 200 rare ones would too, and to read a row would take 20 times longer.
+  // themselves. By default the 200 rare ones would too, which makes a row far slower to read.
   attributes: "JSON(max_dynamic_paths = 8, session String)",
 };
 
@@ -71,9 +71,16 @@ export class ClickHouse implements Engine {
   }
 
   /** The text index is on a copy, so that it counts in neither the load nor the size. */
-  addCopies(shape: Shape): Promise<void> {
+  async finishLoading(shape: Shape): Promise<void> {
     const index = "INDEX message_tokens message TYPE text(tokenizer = splitByNonAlpha)";
-    return this.create("logs_with_tokens", LOG_COLUMNS[shape], [index], "logs");
+    await this.create("logs_with_tokens", LOG_COLUMNS[shape], [index], "logs");
+
+    // The parts that merges replaced would be read again at each opening, and deleted during some
+    // later timing. Dropping a partition, even one that is not there, deletes them now.
+    for (const table of ["logs", "logs_with_tokens"]) {
+      await this.session.queryAsync(`ALTER TABLE ${table} MODIFY SETTING old_parts_lifetime = 0`);
+      await this.session.queryAsync(`ALTER TABLE ${table} DROP PARTITION ID 'none'`);
+    }
   }
 
   /** The blocking call spares ClickHouse a hand-over to another thread. */

@@ -32,8 +32,8 @@ export interface Engine extends Connection {
   /** Untimed, and after the size of `logs` is taken. */
   loadSideTable(table: TableFile): Promise<void>;
 
-  /** Likewise: the copies of `logs` that some queries read. */
-  addCopies?(shape: Shape): Promise<void>;
+  /** Likewise: makes the copies of `logs` that some queries read, and clears up. */
+  finishLoading?(shape: Shape): Promise<void>;
 
   /** Whatever helps the engine before warm look-ups, beyond those that warm up. */
   warm?(): Promise<void>;

@@ -72,7 +72,7 @@ export class Winnow implements Engine {
     await logs.stream((lines) => this.fill("logs", "-", lines));
   }
 
-  async addCopies(shape: Shape): Promise<void> {
+  async finishLoading(shape: Shape): Promise<void> {
     if (shape === "access") {
       await this.query(`CREATE TABLE events AS ${EVENTS}`);
       await this.query("OPTIMIZE events");

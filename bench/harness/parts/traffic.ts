@@ -22,6 +22,9 @@ const INSERTS_PER_SECOND = 50;
 const MOST_LOOKUPS_PER_SECOND = 10_000;
 const ROWS_PER_LOOKUP = 20;
 
+/** To keep every answer would give the clients long pauses for garbage collection. */
+const LOOKUPS_PER_KEPT_ANSWER = 10;
+
 const CLIENTS_TABLE = {
   title: `Look-ups from ${CLIENTS} clients`,
   note: "Each asks for a new trace as soon as it has an answer. They share the engine's cores.",
@@ -104,17 +107,22 @@ class Traffic {
     }
   }
 
-  /** The answers are only kept, since checking one would delay the other clients. */
+  /** Answers are compared afterwards, since that would delay the other clients. */
   async send(engine: Engine, clientCount: number): Promise<void> {
     const clients = await Promise.all(Array.from({ length: clientCount }, () => engine.connect()));
-    const queue = this.statements.values();
+    const queue = this.statements.entries();
     const timesMs: number[] = [];
     const deadline = performance.now() + this.seconds * 1000;
     const keepAsking = async (client: Connection) => {
-      for (const sql of queue) {
+      for (const [number, sql] of queue) {
         const { result: rows, ms } = await timed(() => client.query(sql));
         timesMs.push(ms);
-        this.unchecked.push({ sql, rows });
+        if (rows.length === 0) {
+          throw new Error(`${engine.name} found no row for\n${sql}`);
+        }
+        if (number % LOOKUPS_PER_KEPT_ANSWER === 0) {
+          this.unchecked.push({ sql, rows });
+        }
         if (performance.now() >= deadline) {
           return;
         }
@@ -133,9 +141,6 @@ class Traffic {
   /** Against the other engines as far as they got, and the last against this one, now idle. */
   async checkAnswers(engine: Engine): Promise<void> {
     for (const { sql, rows } of this.unchecked) {
-      if (rows.length === 0) {
-        throw new Error(`${engine.name} found no row for\n${sql}`);
-      }
       this.answers.check(`${engine.name}, under load`, sql, rows);
     }
     for (const { sql } of this.unchecked.slice(-this.rehearsals.length)) {

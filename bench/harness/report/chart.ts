@@ -17,9 +17,9 @@ const SERIES = [
   { column: VERSUS_BEST_PEER, style: "second", legend: "against the best peer" },
 ];
 
-const TITLE = "A peer's time or size divided by Winnow's. Right of 1×, Winnow is ahead.";
+const TITLE = "A peer's time or size over Winnow's, on a log scale. Above 1×, Winnow is ahead.";
 
-/** The chart has a ground of its own, so it is legible where the page's theme is not the system's. */
+/** It has a ground of its own, to stay legible where the page's theme is not the system's. */
 const STYLE = `
   text { font: 12px system-ui, sans-serif; fill: #1f2328 }
   .heading { font-size: 14px; font-weight: 600 }
@@ -72,16 +72,17 @@ export function drawChart(findings: Findings): string {
     ...drawnPanels,
   ];
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
-  return `${element("svg", { xmlns: "http://www.w3.org/2000/svg", ...frame }, content.join("\n"))}\n`;
+  return (
+    element("svg", { xmlns: "http://www.w3.org/2000/svg", ...frame }, content.join("\n")) + "\n"
+  );
 }
 
 function fitScale(values: readonly number[]): Scale {
-  const lowest = Math.log10(Math.min(1, ...values));
+  const lowest = Math.floor(Math.log10(Math.min(1, ...values)));
   const highest = Math.log10(Math.max(10, ...values));
-  const first = Math.ceil(lowest);
   const length = PANEL_WIDTH - 2 * PANEL_PADDING;
   return {
-    ticks: Array.from({ length: Math.floor(highest) - first + 1 }, (_, at) => 10 ** (first + at)),
+    ticks: Array.from({ length: Math.floor(highest) - lowest + 1 }, (_, at) => 10 ** (lowest + at)),
     place: (value) =>
       Math.round(PANEL_PADDING + ((Math.log10(value) - lowest) / (highest - lowest)) * length),
   };

@@ -78,8 +78,9 @@ function formatTargets(targets: readonly Target[], isJudged: boolean): string[] 
     return [...cells, formatQuantity(target), isJudged ? verdict : "not judged"];
   });
 
+  const metCount = targets.filter(isMet).length;
   const summary = isJudged
-    ? `${targets.filter(isMet).length} of the ${targets.filter(isMeasured).length} measured are met.`
+    ? `${metCount} of the ${targets.filter(isMeasured).length} measured are met.`
     : "Targets are judged only at full size, and this run is not.";
   return ["### Targets", summary, formatTable(["What", "Target", "Measured", "Result"], rows)];
 }

@@ -10,9 +10,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "access_logs.h"
-#include "application_logs.h"
-#include "summary.h"
+#include "bench/generator/access_logs.h"
+#include "bench/generator/application_logs.h"
+#include "bench/generator/summary.h"
 
 namespace winnow::bench {
 namespace {
