@@ -8,11 +8,11 @@ if(WINNOW_DEVELOPER_TARGETS)
   pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
   add_executable(winnow_encodings encodings.cpp)
   target_link_libraries(winnow_encodings PRIVATE
-    winnow_server mimalloc PkgConfig::lz4 roaring::roaring zstd::libzstd_shared)
+    winnow_server PkgConfig::tcmalloc PkgConfig::lz4 roaring::roaring zstd::libzstd_shared)
 
   add_executable(winnow_kernels kernels.cpp)
-  target_link_libraries(winnow_kernels PRIVATE winnow_core mimalloc)
+  target_link_libraries(winnow_kernels PRIVATE winnow_core PkgConfig::tcmalloc)
 
   add_executable(winnow_masks masks.cpp)
-  target_link_libraries(winnow_masks PRIVATE winnow_storage mimalloc roaring::roaring)
+  target_link_libraries(winnow_masks PRIVATE winnow_storage PkgConfig::tcmalloc roaring::roaring)
 endif()

@@ -9,8 +9,9 @@
 #include <pthread.h>
 #include <sched.h>
 
-// mimalloc's, in the programs that are linked with it.
-extern "C" [[gnu::weak]] void mi_collect(bool force) noexcept;
+// tcmalloc's, in the programs that are linked with it.
+// NOLINTNEXTLINE(readability-identifier-naming): its own name.
+extern "C" [[gnu::weak]] void MallocExtension_ReleaseFreeMemory();
 
 namespace winnow {
 namespace {
@@ -22,8 +23,8 @@ constexpr size_t kLastingThreads = 2;
 /// The allocator hands pages back to the system only in the course of other calls, and an idle
 /// server makes none.
 void release_free_memory() {
-  if (mi_collect != nullptr) {
-    mi_collect(/*force=*/true);
+  if (MallocExtension_ReleaseFreeMemory != nullptr) {
+    MallocExtension_ReleaseFreeMemory();
   }
 }
 
@@ -172,9 +173,12 @@ void WorkerPool::work(Worker& worker) {
       if (workers_.size() > kLastingThreads * parallelism_) {
         return retire(worker, lock);
       }
-      lock.unlock();
-      release_free_memory();
-      lock.lock();
+      // A statement that is running would only fault the pages in again.
+      if (busy_count() <= resting_) {
+        lock.unlock();
+        release_free_memory();
+        lock.lock();
+      }
     }
     if (stopping_) {
       return;

@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(
   antlr4 ccache cmake g++ mold ninja-build pkgconf tzdata
   libabsl-dev libantlr4-runtime-dev libboost1.81-dev libcli11-dev libfast-float-dev libfmt-dev
-  libidn-dev libmimalloc-dev libprotozero-dev libre2-dev libroaring-dev libsimdjson-dev
+  libgoogle-perftools-dev libidn-dev libprotozero-dev libre2-dev libroaring-dev libsimdjson-dev
   libspdlog-dev libsqlite3-dev libssl-dev libxxhash-dev libyaml-cpp-dev libzstd-dev
   prometheus-cpp-dev uuid-dev zlib1g-dev
 )

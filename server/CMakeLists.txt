@@ -25,8 +25,8 @@ target_include_directories(winnow_server PRIVATE ${generated})
 add_executable(winnow main.cpp)
 set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(winnow PRIVATE winnow_server)
-# The sanitizers bring their own allocators.
+# tcmalloc hands out first what was freed last, which is still in the processor's cache. mimalloc
+# does not, and a tenth of a query's time went to those misses. The sanitizers bring their own.
 if(NOT WINNOW_SANITIZERS)
-  target_link_libraries(winnow PRIVATE mimalloc)
-  target_compile_definitions(winnow PRIVATE WINNOW_MIMALLOC)
+  target_link_libraries(winnow PRIVATE PkgConfig::tcmalloc)
 endif()
