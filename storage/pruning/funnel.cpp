@@ -306,9 +306,8 @@ Funnel::Funnel(const PruningCondition& condition, bool use_filters) : use_filter
   if (const Node& root = nodes_[kRoot];
       use_filters && !root.terms && key_count_ <= ProbeTable::kMostKeys) {
     for (size_t key = 0; key < root.hashes.size(); ++key) {
-      few_keys_.push_back({root.hashes[key], root.key_kind == KeyKind::kValue
-                                                 ? ProbeTable::sortable(condition.keys[key])
-                                                 : ""});
+      const Value* value = root.key_kind == KeyKind::kValue ? &condition.keys[key] : nullptr;
+      few_keys_.push_back({root.hashes[key], value, value ? ProbeTable::rank_of(*value) : 0});
     }
   }
 }

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
-#include "storage/encoding/bytes.h"
 #include "storage/partition/partition.h"
 #include "storage/partition_list.h"
 
 namespace winnow {
 
-std::string ProbeTable::sortable(const Value& value) {
-  if (!value.type().is_integer()) {
-    return std::string(value.as<std::string_view>());
+uint64_t ProbeTable::rank_of(const Value& value) {
+  if (value.type().is_integer()) {
+    return value.as<int64_t>() ^ INT64_MIN;
   }
-  std::string bytes;
-  put_fixed(__builtin_bswap64(value.as<int64_t>() ^ INT64_MIN), bytes);
-  return bytes;
+  uint64_t first_bytes = 0;
+  value.as<std::string_view>().copy(reinterpret_cast<char*>(&first_bytes), sizeof(first_bytes));
+  return __builtin_bswap64(first_bytes);
 }
 
 ProbeTable::ProbeTable(std::span<const ListedPartition> partitions, const ColumnSchema& column,
@@ -26,7 +25,7 @@ ProbeTable::ProbeTable(std::span<const ListedPartition> partitions, const Column
   }
 }
 
-ProbeTable::Entry ProbeTable::describe(const ListedPartition& listed) {
+ProbeTable::Entry ProbeTable::describe(const ListedPartition& listed) const {
   const Partition& partition = *listed.partition;
   const StoredColumn* stored =
       partition.fault() ? nullptr : partition.manifest().find_column(column_);
@@ -41,13 +40,7 @@ ProbeTable::Entry ProbeTable::describe(const ListedPartition& listed) {
   if (kind_ == KeyKind::kInner) {
     return {section, filter->view()};
   }
-
-  const std::string min = sortable(stored->min);
-  const std::string max = sortable(stored->max);
-  const size_t start = bounds_.size();
-  bounds_.append(min).append(max);
-  return {section, filter->view(), start, static_cast<uint32_t>(min.size()),
-          static_cast<uint32_t>(max.size())};
+  return {section, filter->view(), stored, rank_of(stored->min), rank_of(stored->max)};
 }
 
 std::span<const ProbeTable::Key> ProbeTable::within_bounds(std::span<const Key> keys,
@@ -55,12 +48,18 @@ std::span<const ProbeTable::Key> ProbeTable::within_bounds(std::span<const Key> 
   if (kind_ == KeyKind::kInner) {
     return keys;
   }
-  const std::string_view min(&bounds_[entry.min_start], entry.min_size);
-  const std::string_view max(min.end(), entry.max_size);
-  while (!keys.empty() && keys.front().sortable < min) {
+  const auto is_below = [&](const Key& key) {
+    return key.rank == entry.min_rank ? compare(*key.value, entry.column->min) < 0
+                                      : key.rank < entry.min_rank;
+  };
+  const auto is_above = [&](const Key& key) {
+    return key.rank == entry.max_rank ? compare(*key.value, entry.column->max) > 0
+                                      : key.rank > entry.max_rank;
+  };
+  while (!keys.empty() && is_below(keys.front())) {
     keys = keys.subspan(1);
   }
-  while (!keys.empty() && keys.back().sortable > max) {
+  while (!keys.empty() && is_above(keys.back())) {
     keys = keys.first(keys.size() - 1);
   }
   return keys;
@@ -88,7 +87,6 @@ void ProbeTable::sift(std::span<const Key> keys, size_t first, size_t end,
     if (!entry.section || outcome.keys.any()) {
       counters.absent_keys_probed += probed.size() - outcome.keys.count();
       __builtin_prefetch(outcome.listed);
-      __builtin_prefetch(outcome.section);
       passed.push_back(outcome);
     } else {
       counters.absent_keys_probed += probed.size();

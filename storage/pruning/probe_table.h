@@ -4,7 +4,6 @@
 #include <list>
 #include <mutex>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/sketch/blocked_bloom.h"
@@ -22,7 +21,8 @@ class ProbeTable {
  public:
   struct Key {
     KeyHash hash;
-    std::string sortable = {};  ///< Not for an inner key, which no bounds apply to.
+    const Value* value = nullptr;  ///< Null for an inner key, which no bounds apply to.
+    uint64_t rank = 0;             ///< Of that value.
   };
 
   /// Of more keys, one passes nearly every filter.
@@ -37,8 +37,8 @@ class ProbeTable {
     std::bitset<kMostKeys> keys = {};  ///< Those that its filter passed.
   };
 
-  /// Bytes that sort as the value does, which is an integer or is bytes.
-  static std::string sortable(const Value& value);
+  /// For an integer or bytes. It never falls as the value rises, so only a tie needs the value.
+  static uint64_t rank_of(const Value& value);
 
   /// `partitions` outlives it.
   ProbeTable(std::span<const ListedPartition> partitions, const ColumnSchema& column, KeyKind kind);
@@ -56,20 +56,18 @@ class ProbeTable {
   struct Entry {
     const StoredKeys* section = nullptr;  ///< As in Passed.
     BlockedBloom::View filter = {};
-    // In bounds_.
-    size_t min_start = 0;
-    uint32_t min_size = 0;
-    uint32_t max_size = 0;
+    const StoredColumn* column = nullptr;
+    uint64_t min_rank = 0;
+    uint64_t max_rank = 0;
   };
 
-  Entry describe(const ListedPartition& listed);
+  Entry describe(const ListedPartition& listed) const;
   std::span<const Key> within_bounds(std::span<const Key> keys, const Entry& entry) const;
 
   std::span<const ListedPartition> partitions_;
   ColumnId column_;
   Type type_;
   KeyKind kind_;
-  std::string bounds_;
   std::vector<Entry> entries_;
 };
 

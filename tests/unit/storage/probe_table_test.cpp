@@ -29,7 +29,8 @@ TEST(ProbeTables, RuleOutJustWhatTheFunnelWould) {
   const auto rows = [](int first, int last) {
     return fmt::format(
         "SELECT g, nullif(g % 700 / 2 * 2 - 300, 8) AS n, CASE WHEN g % 500 > 40 THEN "
-        "'é' || g * 7 % 1000 END AS id, 'order ' || g % 900 || ' sent' AS body "
+        "'é' || g * 7 % 1000 END AS id, 'request-' || g / 3 AS alike, 'order ' || g % 900 || ' "
+        "sent' AS body "
         "FROM generate_series({}, {}) g",
         first, last);
   };
@@ -45,6 +46,7 @@ TEST(ProbeTables, RuleOutJustWhatTheFunnelWould) {
       expect_same_funnel(database, fmt::format("n = {}", key));
       expect_same_funnel(database, fmt::format("n IN ({}, {}, 398)", key, -key));
       expect_same_funnel(database, fmt::format("id IN ('', 'é{}', 'é999')", key));
+      expect_same_funnel(database, fmt::format("alike = 'request-{}'", key));
       expect_same_funnel(database, fmt::format("has_token(body, '{}')", std::abs(key)));
     }
   }
