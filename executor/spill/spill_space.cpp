@@ -32,9 +32,13 @@ size_t SpillSpace::share_bytes() const {
   return options_.threshold_bytes > 0 ? std::min(share, options_.threshold_bytes) : share;
 }
 
+// The list of blocks is not charged, so under a tiny threshold they grow with what is written.
 size_t SpillSpace::block_bytes() const {
-  return options_.threshold_bytes > 0 ? std::min(kBlockBytes, options_.threshold_bytes)
-                                      : kBlockBytes;
+  constexpr size_t kBlocksPerDoubling = 256;
+  return options_.threshold_bytes == 0
+             ? kBlockBytes
+             : std::clamp<size_t>(written_bytes_ / kBlocksPerDoubling,
+                                  std::min(kBlockBytes, options_.threshold_bytes), kBlockBytes);
 }
 
 SpillFile::SpillFile(SpillSpace& space) : space_(space) {}

@@ -95,11 +95,12 @@ Pipeline SpilledRows::read_counted(const ExecutionContext& context) const {
 void SpillWriter::append(std::span<const Vector> columns, Rows rows) {
   const size_t row_bytes = 1 + encoded_bytes(columns, rows) / std::max<size_t>(rows.size(), 1);
   while (!rows.empty()) {
+    const size_t block_bytes = space_->block_bytes();
     const size_t count = std::min({rows.size(), kMostBlockRows - encoder_.row_count(),
-                                   1 + (block_bytes_ - encoder_.bytes()) / row_bytes});
+                                   1 + (block_bytes - encoder_.bytes()) / row_bytes});
     encoder_.append(columns, rows.first(count));
     rows = rows.subspan(count);
-    if (encoder_.row_count() == kMostBlockRows || encoder_.bytes() >= block_bytes_) {
+    if (encoder_.row_count() == kMostBlockRows || encoder_.bytes() >= block_bytes) {
       flush();
     }
   }

@@ -49,7 +49,7 @@ class SpilledRows {
 class SpillWriter {
  public:
   SpillWriter(std::vector<Type> types, std::shared_ptr<SpillFile> file, const SpillSpace& space)
-      : file_(std::move(file)), block_bytes_(space.block_bytes()), written_(std::move(types)) {}
+      : file_(std::move(file)), space_(&space), written_(std::move(types)) {}
 
   /// About a batch of rows, in any order.
   void append(std::span<const Vector> columns, Rows rows);
@@ -60,7 +60,7 @@ class SpillWriter {
   void flush();
 
   std::shared_ptr<SpillFile> file_;
-  size_t block_bytes_;
+  const SpillSpace* space_;
   BlockEncoder encoder_;
   SpilledRows written_;
 };

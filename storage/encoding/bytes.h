@@ -34,7 +34,7 @@ class ByteReader {
 
   std::string_view bytes(size_t count) {
     require_intact(count <= rest_.size(), "it ends too soon");
-    const std::string_view taken(rest_.data(), count);
+    const std::string_view taken(rest_.begin(), count);
     rest_.remove_prefix(count);
     return taken;
   }

@@ -20,6 +20,8 @@ constexpr uint64_t kMaxBlockRows = 65'536;
 constexpr uint64_t kValueSection = 0;
 constexpr uint64_t kInnerSection = 1;
 constexpr uint64_t kTwofoldSection = 2;
+/// Added to any of those where each page is several buckets.
+constexpr uint64_t kHasBuckets = 4;
 
 void put_offsets(const std::vector<uint64_t>& offsets, std::string& out) {
   std::vector<int64_t> sizes;
@@ -138,10 +140,10 @@ StoredColumn read_column(ByteReader& reader, OffsetReader& offsets, const Manife
 
 void put_keys(const StoredKeys& keys, std::string& out) {
   put_varint(keys.column, out);
-  put_varint(keys.kind == KeyKind::kInner ? kInnerSection
-             : keys.serves_as_inner       ? kTwofoldSection
-                                          : kValueSection,
-             out);
+  const uint64_t section = keys.kind == KeyKind::kInner ? kInnerSection
+                           : keys.serves_as_inner       ? kTwofoldSection
+                                                        : kValueSection;
+  put_varint(section + (keys.page_count() > 1 ? kHasBuckets : 0), out);
   put_varint(keys.key_count, out);
   put_offsets(keys.page_offsets, out);
 }
@@ -163,7 +165,8 @@ void read_block_times(ByteReader& reader, Manifest& manifest) {
 StoredKeys read_keys(ByteReader& reader, OffsetReader& offsets, const Manifest& manifest) {
   StoredKeys keys;
   keys.column = static_cast<ColumnId>(reader.varint(kMaxCount));
-  const uint64_t section = reader.varint(kTwofoldSection);
+  const uint64_t form = reader.varint(kTwofoldSection + kHasBuckets);
+  const uint64_t section = form % kHasBuckets;
   keys.kind = section == kInnerSection ? KeyKind::kInner : KeyKind::kValue;
   keys.serves_as_inner = section == kTwofoldSection;
   require_intact(manifest.find_column(keys.column) != nullptr, "an index section has no column");
@@ -173,6 +176,8 @@ StoredKeys read_keys(ByteReader& reader, OffsetReader& offsets, const Manifest& 
   keys.key_count = reader.varint(kMaxCount);
   keys.page_offsets = offsets.read(reader);
   require_intact(keys.page_count() > 0, "an index section has no pages");
+  require_intact(section <= kTwofoldSection && (form >= kHasBuckets) == (keys.page_count() > 1),
+                 "an index section has a layout that this version does not read");
   return keys;
 }
 

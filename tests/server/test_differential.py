@@ -80,7 +80,7 @@ def set_up(statements, oracle, winnow):
 
 
 def compare_engines(random, scripts, draw, oracle, start_server):
-    """Makes the tables t0 to t3, and runs each query with runtime filters, without, and spilling."""
+    """Makes the tables t0 to t3. Runs each query with runtime filters, without, and spilling."""
     settings = draw_settings(random)
     zone = random.choice(["UTC", "UTC", "Europe/Berlin"])
     setup = [f"SET TIME ZONE '{zone}'"] + [sql for script in scripts for sql in script]

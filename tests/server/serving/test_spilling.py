@@ -24,6 +24,11 @@ def spill_files(server):
     return folders
 
 
+def read_calls(server):
+    counts = Path(f"/proc/{server.process.pid}/io").read_text().split()
+    return int(counts[counts.index("syscr:") + 1])
+
+
 def test_it_is_counted_and_explained(start_server):
     server = start_server(SMALL)
     assert server.query("SELECT 1")["statistics"]["spilled_bytes"] == 0
@@ -46,6 +51,16 @@ def test_its_files_go_at_a_cancel_and_at_a_crash(start_server, tmp_path):
         wait_until(lambda: spill_files(server), "it spills")
         server.kill()
     assert not list(folder.iterdir())
+
+
+def test_a_tiny_threshold_does_not_make_a_block_of_each_row(start_server):
+    server = start_server(SMALL)
+    sort = "SELECT n FROM generate_series(1, 300000) n ORDER BY -n OFFSET 299999"
+    with server.connect() as session:
+        session.execute("SET spill_threshold = '1'")
+        before = read_calls(server)
+        assert session.execute(sort).fetchall() == [(1,)]
+    assert 0 < read_calls(server) - before < 30_000
 
 
 def test_max_query_spill(start_server):
