@@ -149,7 +149,7 @@ TEST_F(Spilling, HoldsItsFilesOnlyWhileItsPortalIsOpen) {
 
 TEST(SpillFile, RefusesBytesThatAreNotThoseItWrote) {
   const TemporaryFolder folder;
-  const std::string path = folder.path();
+  const std::string& path = folder.path();
   const MemoryAccount memory("none", 0);
   SpillSpace space({.folder = path}, memory);
   SpillFile file(space);
