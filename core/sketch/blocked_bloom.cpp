@@ -58,8 +58,19 @@ BlockedBloom::View BlockedBloom::view() const {
   View view;
   view.blocks_ = blocks_.data();
   view.block_count_ = static_cast<uint32_t>(blocks_.size());
-  view.hash_funcs_ = static_cast<uint32_t>(hash_funcs_);
+  view.hash_funcs_ = static_cast<uint16_t>(hash_funcs_);
   return view;
+}
+
+BlockedBloom::View BlockedBloom::Bank::put(size_t position, View filter) {
+  WINNOW_CHECK(filter_count_ <= UINT16_MAX && position < filter_count_ &&
+               filter.block_count_ * filter_count_ <= blocks_.size());
+  for (size_t block = 0; block < filter.block_count_; ++block) {
+    blocks_[block * filter_count_ + position] = filter.blocks_[block * filter.stride_];
+  }
+  filter.blocks_ = &blocks_[position];
+  filter.stride_ = static_cast<uint16_t>(filter_count_);
+  return filter;
 }
 
 bool BlockedBloom::View::might_hold(KeyHash key) const {

@@ -6,6 +6,12 @@
 #include "storage/partition_list.h"
 
 namespace winnow {
+namespace {
+
+constexpr size_t kMostBlocksToCopy = 16;
+constexpr size_t kFewestFiltersToCopy = 128;
+
+}  // namespace
 
 uint64_t ProbeTable::rank_of(const Value& value) {
   if (value.type().is_integer()) {
@@ -22,6 +28,40 @@ ProbeTable::ProbeTable(std::span<const ListedPartition> partitions, const Column
   entries_.reserve(partitions.size());
   for (const ListedPartition& listed : partitions) {
     entries_.push_back(describe(listed));
+  }
+  copy_small_filters();
+}
+
+// The copies are a luxury, so they leave most of the memory for filters to the filters themselves.
+void ProbeTable::copy_small_filters() {
+  const auto is_small = [](const Entry& entry) {
+    return entry.section && entry.filter.block_count() <= kMostBlocksToCopy;
+  };
+  size_t count = 0;
+  size_t most_blocks = 0;
+  for (const Entry& entry : entries_) {
+    if (is_small(entry)) {
+      ++count;
+      most_blocks = std::max(most_blocks, entry.filter.block_count());
+    }
+  }
+  if (count < kFewestFiltersToCopy) {
+    return;
+  }
+  MemoryAccount& memory = partitions_.front().partition->store().filter_memory;
+  const size_t bytes = count * most_blocks * BlockedBloom::kBlockBytes;
+  if (3 * (memory.used_bytes() + bytes) > memory.free_bytes()) {
+    return;
+  }
+  try {
+    bank_memory_.emplace(memory).resize(bytes);
+  } catch (const Error&) {
+    return;
+  }
+
+  bank_.emplace(count, most_blocks);
+  for (size_t position = 0; Entry & entry : entries_) {
+    entry.filter = is_small(entry) ? bank_->put(position++, entry.filter) : entry.filter;
   }
 }
 

@@ -3,9 +3,11 @@
 #include <bitset>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "core/memory.h"
 #include "core/sketch/blocked_bloom.h"
 #include "storage/format/manifest.h"
 #include "storage/pruning/funnel_counters.h"
@@ -16,7 +18,8 @@ struct ListedPartition;
 
 /// The bounds and the filters of one column in some partitions, side by side. To ask a partition
 /// itself is to follow a chain of pointers, each to cold memory. A look-up that reads this instead
-/// misses the cache once a partition, on the filter, and those misses overlap. Immutable.
+/// misses the cache once a partition, on the filter, and those misses overlap. Of many small
+/// filters it has copies, through which a look-up streams. Immutable.
 class ProbeTable {
  public:
   struct Key {
@@ -62,6 +65,7 @@ class ProbeTable {
   };
 
   Entry describe(const ListedPartition& listed) const;
+  void copy_small_filters();
   std::span<const Key> within_bounds(std::span<const Key> keys, const Entry& entry) const;
 
   std::span<const ListedPartition> partitions_;
@@ -69,6 +73,8 @@ class ProbeTable {
   Type type_;
   KeyKind kind_;
   std::vector<Entry> entries_;
+  std::optional<MemoryReservation> bank_memory_;
+  std::optional<BlockedBloom::Bank> bank_;
 };
 
 /// Those of one run of partitions, each made when it is first needed. Thread-safe.

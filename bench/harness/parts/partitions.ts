@@ -100,6 +100,8 @@ async function measurePruning(
   for (const query of KEY_LOOKUPS) {
     const trial = drawTrial(query, keys, options.size.repetitions);
     await winnow.query("SET partition_bloom_pruning = on");
+    // The first look-up of a column lays its filters out.
+    await timeStatement(winnow, query.draw(keys, 0), answers);
     const before = await countProbes(winnow);
     const onMs = await timeTrial(winnow, trial, answers);
     const after = await countProbes(winnow);
