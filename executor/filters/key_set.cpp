@@ -1,11 +1,8 @@
 #include "executor/filters/key_set.h"
 
-#include <algorithm>
-#include <array>
-
 #include "core/error.h"
+#include "core/vector/few_codes.h"
 #include "core/vector/keep_few.h"
-#include "core/widest_lanes.h"
 
 namespace winnow {
 namespace {
@@ -13,38 +10,6 @@ namespace {
 constexpr uint8_t kLacked = 0;
 constexpr uint8_t kHeld = 1;
 constexpr uint8_t kUnknownVerdict = 2;
-
-constexpr size_t kFewCodes = 4;
-
-/// For all the rows of a batch. A test of a whole stretch vectorises, and few stretches have any.
-void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
-  constexpr size_t kStretchRows = 32;
-  std::array<uint32_t, kFewCodes> few = {};
-  few.fill(UINT32_MAX);
-  std::ranges::copy(wanted, few.begin());
-  const auto is_wanted = [few](uint32_t code) {
-    uint32_t any = 0;
-    for (const uint32_t each : few) {
-      any |= code == each ? UINT32_MAX : 0;
-    }
-    return any;
-  };
-
-  uint32_t* next = rows.data();
-  for (size_t first = 0, size = rows.size(); first < size; first += kStretchRows) {
-    uint32_t any = first + kStretchRows > size ? UINT32_MAX : 0;
-    if (any == 0) {
-      for (size_t offset = 0; offset < kStretchRows; ++offset) {
-        any |= is_wanted(codes[first + offset]);
-      }
-    }
-    for (size_t row = first; any != 0 && row < std::min(first + kStretchRows, size); ++row) {
-      *next = static_cast<uint32_t>(row);
-      next += is_wanted(codes[row]) & 1;
-    }
-  }
-  rows.resize(next - rows.data());
-}
 
 /// The codes of `rows` that have no verdict, once each. It gives them kLacked for now.
 Selection take_unknown_codes(const uint32_t* codes, Rows rows, uint8_t* by_code) {
@@ -140,7 +105,7 @@ void KeySet::keep_by_code(const Vector& dictionary, Selection& rows, Verdicts& v
   }
   const auto is_held = [=](size_t row) { return by_code[codes[row]]; };
   if (rows.size() == dictionary.size() && is_all_fresh && fresh.size() <= kFewCodes) {
-    in_widest_lanes([&] { keep_few_codes(codes, fresh, rows); });
+    keep_few_codes(codes, fresh, rows);
   } else {
     keep_few(rows, is_held);
   }
@@ -155,8 +120,10 @@ void KeySet::keep_held_entries(const Vector& entries, Selection& codes) {
     return;
   }
   Selection held = select_all(codes.size());
-  keep_and_earn(entries.take(codes), held, of_entries_,
-                [this] { screen_ = HashScreen::build(keys_, of_entries_.memory); });
+  keep_and_earn(entries.take(codes), held, of_entries_, [this] {
+    screen_ = HashScreen::build(keys_, of_entries_.memory);
+    tail_screen_ = build_tail_screen(keys_, of_entries_.memory);
+  });
   keep_positions(codes, std::move(held));
 }
 

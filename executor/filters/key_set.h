@@ -40,6 +40,12 @@ class KeySet {
   /// Leaves those, and perhaps a few others. Returns how it told.
   KeyTest keep_likely(const Vector& values, Selection& rows, Verdicts& verdicts);
 
+  /// For a scan to ask of a block's dictionary before it decodes that. Null until it has been
+  /// earned.
+  const TailScreen* tail_screen() const {
+    return of_entries_.is_settled && tail_screen_ ? &*tail_screen_ : nullptr;
+  }
+
   /// Whether any scan has left out rows on its account.
   bool has_dropped_rows() const { return has_dropped_rows_; }
   void note_dropped_rows() { has_dropped_rows_ = true; }
@@ -70,6 +76,7 @@ class KeySet {
 
   Progress of_entries_;
   std::optional<HashScreen> screen_;
+  std::optional<TailScreen> tail_screen_;
 };
 
 /// Finds the distinct keys for a filter that cannot share a join's table.

@@ -200,4 +200,19 @@ void HashScreen::keep(const Vector& values, Selection& rows) const {
   keep_positions(rows, std::move(passed));
 }
 
+std::optional<TailScreen> build_tail_screen(const Vector& keys, MemoryReservation& memory) {
+  if (keys.type().physical() != Physical::kBytes ||
+      !try_to_grow(memory, TailScreen::bytes_for(keys.size()))) {
+    return std::nullopt;
+  }
+  TailScreen screen(keys.size());
+  const VectorReader<std::string_view> reader = keys.reader<std::string_view>();
+  for (size_t row = 0; row < keys.size(); ++row) {
+    if (!reader.is_null(row)) {
+      screen.add(reader[row]);
+    }
+  }
+  return screen;
+}
+
 }  // namespace winnow

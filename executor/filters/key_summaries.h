@@ -5,6 +5,7 @@
 
 #include "core/spark/bloom_filter.h"
 #include "executor/pipeline.h"
+#include "storage/encoding/tail_screen.h"
 
 /// Tests for a set of keys that are smaller and quicker than its hash table. Each is built from a
 /// flat vector of distinct keys, NULL among them or not, or not at all if there is no memory for
@@ -57,5 +58,8 @@ class HashScreen {
   int shift_ = 0;
   std::vector<uint32_t> words_;
 };
+
+/// Nothing unless the keys are bytes.
+std::optional<TailScreen> build_tail_screen(const Vector& keys, MemoryReservation& memory);
 
 }  // namespace winnow

@@ -51,7 +51,16 @@ void RowFilter::apply(const Batch& block, Selection& rows, KeySet::Verdicts& ver
   if (const std::optional<Vector> values = try_key(*key_, block, rows, context_)) {
     counters.rows_tested[static_cast<size_t>(keep_likely(*values, rows, verdicts))] += tested;
   }
-  const size_t rejected = tested - rows.size();
+  note_outcome(tested, rows.size(), counters);
+}
+
+void RowFilter::note_screened(size_t tested, size_t passed, JoinFilterCounters& counters) {
+  counters.rows_tested[static_cast<size_t>(KeyTest::kDictionary)] += tested;
+  note_outcome(tested, passed, counters);
+}
+
+void RowFilter::note_outcome(size_t tested, size_t passed, JoinFilterCounters& counters) {
+  const size_t rejected = tested - passed;
   counters.funnel.rows_pruned_by_runtime_filter += rejected;
   if (rejected > 0 && !keys_.has_dropped_rows()) {
     keys_.note_dropped_rows();

@@ -27,7 +27,15 @@ class RowFilter {
   void apply(const Batch& block, Selection& rows, KeySet::Verdicts& verdicts,
              JoinFilterCounters& counters);
 
+  /// One that the stored key column may go through instead, if there is one by now.
+  const TailScreen* screen() const {
+    return !matcher_ && key_->kind == Expression::Kind::kColumn ? keys_.tail_screen() : nullptr;
+  }
+  /// For a block that has.
+  void note_screened(size_t tested, size_t passed, JoinFilterCounters& counters);
+
  private:
+  void note_outcome(size_t tested, size_t passed, JoinFilterCounters& counters);
   KeyTest keep_likely(const Vector& values, Selection& rows, KeySet::Verdicts& verdicts);
 
   KeySet& keys_;

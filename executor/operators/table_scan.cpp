@@ -171,6 +171,11 @@ class TableScan::Reader {
       counters.rows_untested += match.rows.size();
       return;
     }
+    const size_t tested = match.rows.size();
+    if (const TailScreen* screen = filter.rows->screen();
+        screen && keys_.screen(filter.columns.front(), match.block, *screen, match.rows)) {
+      return filter.rows->note_screened(tested, match.rows.size(), counters);
+    }
     for (const uint32_t position : filter.columns) {
       if (match.filter_columns.columns[position].size() == 0) {
         decode_whole(position, match);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/vector/few_codes.h"
 #include "storage/encoding/compressed_bytes.h"
 #include "storage/encoding/packed_decimals.h"
 #include "storage/encoding/packed_integers.h"
@@ -124,6 +125,23 @@ void put_present(const Vector& present, std::string& out) {
       put_bytes(values_of<std::string_view>(present), present.type(), out);
       break;
   }
+}
+
+/// Where more than one entry in this many pass, their tails may not tell them apart.
+constexpr size_t kEntriesPerPass = 8;
+
+void keep_by_codes(const PackedIntegers& packed, size_t entry_count, Rows wanted, Selection& rows) {
+  const auto codes = std::make_unique_for_overwrite<uint32_t[]>(rows.size());
+  packed.read(rows, codes.get());
+  require_codes_below({codes.get(), rows.size()}, entry_count);
+  if (wanted.size() <= kFewCodes && has_no_gaps(rows)) {
+    return keep_few_codes(codes.get(), wanted, rows);
+  }
+  std::vector<uint8_t> is_wanted(entry_count);
+  for (const uint32_t code : wanted) {
+    is_wanted[code] = 1;
+  }
+  keep_rows(rows, [&, next = codes.get()](uint32_t /*row*/) mutable { return is_wanted[*next++]; });
 }
 
 /// Reads a block's parts from the outside in. Each step is given the tag that begins its part.
@@ -279,6 +297,23 @@ void put_shared_codes(std::span<const int64_t> codes, std::string& out) {
 
 Vector decode_block(const EncodedBlock& block, Rows rows) {
   return BlockDecoder(block).decode(rows);
+}
+
+bool screen_block(const EncodedBlock& block, const TailScreen& screen, Selection& rows) {
+  ByteReader reader(block.bytes);
+  if (reader.fixed<Tag>() != Tag::kDictionary) {
+    return false;
+  }
+  const size_t entry_count = reader.varint(block.row_count);
+  const PackedIntegers codes(reader, block.row_count);
+  const std::optional<Selection> passed = reader.fixed<Tag>() == Tag::kPatterned
+                                              ? screen_patterned(reader, entry_count, screen)
+                                              : std::nullopt;
+  if (!passed || passed->size() * kEntriesPerPass > entry_count) {
+    return false;
+  }
+  passed->empty() ? rows.clear() : keep_by_codes(codes, entry_count, *passed, rows);
+  return true;
 }
 
 std::optional<Vector> decode_templates(const EncodedBlock& block) {

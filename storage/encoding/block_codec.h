@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/vector/vector.h"
+#include "storage/encoding/tail_screen.h"
 
 /// The encodings of a column block, and how they nest: see docs/formats/data.md.
 namespace winnow {
@@ -30,6 +31,10 @@ struct EncodedBlock {
 
 /// A vector of just the given rows, at a cost that follows their number where the encoding allows.
 Vector decode_block(const EncodedBlock& block, Rows rows);
+
+/// Leaves in `rows` those whose values pass the screen, and decodes none. Returns false, having
+/// done nothing, unless the block has its own dictionary of identifiers, of which few pass.
+bool screen_block(const EncodedBlock& block, const TailScreen& screen, Selection& rows);
 
 /// For all the rows, their text with zeros in place of each run of digits, if the block is stored
 /// in that way. Far quicker than the text itself.

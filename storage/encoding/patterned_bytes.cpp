@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <absl/container/inlined_vector.h>
+
+#include "core/vector/keep_few.h"
 #include "core/widest_lanes.h"
 #include "storage/encoding/packed_integers.h"
 
@@ -25,23 +28,24 @@ struct Run {
 
 /// The positions that differ between values. A value's record is its bytes and then its digits.
 struct Pattern {
-  std::vector<Run> byte_runs;
-  std::vector<Run> digit_runs;
+  using Runs = absl::InlinedVector<Run, 6>;
+
+  Runs byte_runs;
+  Runs digit_runs;
   size_t bytes = 0;
   size_t digits = 0;
 
-  explicit Pattern(std::span<const int64_t> kinds) {
-    for (size_t position = 0; position < kinds.size(); ++position) {
-      if (kinds[position] == kShared) {
-        continue;
+  template <typename Kinds>
+  Pattern(const Kinds& kinds, size_t length) {
+    for (size_t start = 0, end = 0; start < length; start = end) {
+      const int64_t kind = kinds[start];
+      while (end < length && kinds[end] == kind) {
+        ++end;
       }
-      const bool is_digit = kinds[position] == kHexDigit;
-      std::vector<Run>& runs = is_digit ? digit_runs : byte_runs;
-      if (runs.empty() || runs.back().start + runs.back().length != position) {
-        runs.push_back({position, 0});
+      if (kind != kShared) {
+        (kind == kHexDigit ? digit_runs : byte_runs).push_back({start, end - start});
+        (kind == kHexDigit ? digits : bytes) += end - start;
       }
-      ++runs.back().length;
-      ++(is_digit ? digits : bytes);
     }
   }
 
@@ -124,7 +128,7 @@ void unpack_short(std::string_view first, const char* records, const Pattern& pa
                   char* values) {
   const size_t length = first.size();
   const size_t record_bytes = pattern.record_bytes();
-  auto run = pattern.byte_runs.begin();
+  const Run* run = pattern.byte_runs.begin();
   for (size_t position = 0; position < length; ++position) {
     const bool varies = run != pattern.byte_runs.end() && position >= run->start;
     const char* const from = varies ? records++ : &first[position];
@@ -142,6 +146,45 @@ void unpack(const char* record, const Pattern& pattern, Digits& digits, char* va
   scatter(digits.data(), pattern.digit_runs, value);
 }
 
+uint64_t word_before(const char* end) {
+  uint64_t word = 0;
+  std::memcpy(&word, end - sizeof(word), sizeof(word));
+  return word;
+}
+
+/// How a value's tail is made from the word that ends where its record does.
+struct TailLayout {
+  int unused_bits = 0;  ///< At the low end of that word.
+  int shift = 0;        ///< Of the rest, to their place in the tail.
+  uint64_t shared = 0;
+
+  bool is_whole_word() const { return unused_bits == 0; }
+  uint64_t tail_of(const char* record_end) const {
+    return word_before(record_end) >> unused_bits << shift | shared;
+  }
+};
+
+std::optional<TailLayout> lay_out_tail(std::string_view first, const Pattern& pattern) {
+  if (pattern.digits > 0) {
+    const Run& last = pattern.digit_runs.back();
+    const bool ends_in_pairs = last.start + last.length == first.size() &&
+                               last.length >= TailScreen::kTailDigits && pattern.digits % 2 == 0;
+    return ends_in_pairs ? std::optional(TailLayout()) : std::nullopt;
+  }
+
+  const size_t tail_start = first.size() - std::min(first.size(), TailScreen::kTailBytes);
+  const Run* const in_tail = std::ranges::find_if(
+      pattern.byte_runs, [&](const Run& run) { return run.start + run.length > tail_start; });
+  if (pattern.byte_runs.end() - in_tail != 1) {
+    return std::nullopt;
+  }
+  const size_t start = std::max(in_tail->start, tail_start);
+  const size_t length = in_tail->start + in_tail->length - start;
+  TailLayout layout{64 - 8 * static_cast<int>(length), 8 * static_cast<int>(start - tail_start)};
+  layout.shared = TailScreen::tail_of(first) & ~(UINT64_MAX >> layout.unused_bits << layout.shift);
+  return layout;
+}
+
 }  // namespace
 
 bool try_put_patterned(std::span<const std::string_view> values, bool is_text, std::string& out) {
@@ -151,7 +194,7 @@ bool try_put_patterned(std::span<const std::string_view> values, bool is_text, s
     return false;
   }
   const std::vector<int64_t> kinds = classify(values);
-  const Pattern pattern(kinds);
+  const Pattern pattern(kinds, kinds.size());
   if (is_text && pattern.bytes * 4 > pattern.digits) {
     return false;
   }
@@ -171,7 +214,7 @@ bool try_put_patterned(std::span<const std::string_view> values, bool is_text, s
 void read_patterned(ByteReader& reader, size_t count, Rows rows, Vector& into) {
   const std::string_view first = reader.bytes(reader.varint(kMaxLength));
   const size_t length = first.size();
-  const Pattern pattern(PackedIntegers(reader, length).unpack());
+  const Pattern pattern(PackedIntegers(reader, length), length);
   const size_t record_bytes = pattern.record_bytes();
   const char* records = reader.bytes(count * record_bytes).data();
   auto* values = into.mutable_values<std::string_view>();
@@ -205,6 +248,32 @@ void read_patterned(ByteReader& reader, size_t count, Rows rows, Vector& into) {
       unpack(records + rows[index] * record_bytes, pattern, digits, text + index * length);
     }
   }
+}
+
+std::optional<Selection> screen_patterned(ByteReader reader, size_t count,
+                                          const TailScreen& screen) {
+  const std::string_view first = reader.bytes(reader.varint(kMaxLength));
+  const Pattern pattern(PackedIntegers(reader, first.size()), first.size());
+  const size_t record_bytes = pattern.record_bytes();
+  const char* records = reader.bytes(count * record_bytes).data();
+  const std::optional<TailLayout> layout = lay_out_tail(first, pattern);
+  // The word of a short record starts in what comes before it.
+  if (!layout || static_cast<size_t>(records - first.data()) + record_bytes < sizeof(uint64_t)) {
+    return std::nullopt;
+  }
+  Selection passed = select_all(count);
+  const auto tail_of = [=, tails = *layout](size_t row) {
+    return tails.tail_of(records + (row + 1) * record_bytes);
+  };
+  if (layout->is_whole_word()) {
+    keep_few(passed, [&](size_t row) {
+      return screen.passes_first(word_before(records + (row + 1) * record_bytes));
+    });
+  } else {
+    keep_few(passed, [&](size_t row) { return screen.passes_first(tail_of(row)); });
+  }
+  keep_rows(passed, [&](size_t row) { return screen.passes_second(tail_of(row)); });
+  return passed;
 }
 
 }  // namespace winnow

@@ -91,6 +91,18 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
   return values;
 }
 
+bool BlockReader::screen(size_t column, size_t block, const TailScreen& screen,
+                         Selection& rows) const {
+  const Column& source = columns_[column];
+  if (!source.stored || source.stored->type != source.type) {
+    return false;
+  }
+  const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
+  return reading_file(partition_.paths().data, [&] {
+    return screen_block(open(source, source.first_piece + block, row_count), screen, rows);
+  });
+}
+
 std::optional<Vector> BlockReader::templates(size_t column, size_t block) const {
   const Column& source = columns_[column];
   if (!source.stored || source.dictionary || source.stored->type != source.type) {

@@ -20,6 +20,8 @@ class BlockReader {
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
   Vector decode(size_t column, size_t block, Rows rows) const;
+  /// What screen_block does for one of them.
+  bool screen(size_t column, size_t block, const TailScreen& screen, Selection& rows) const;
   /// What decode_templates gives for one of them.
   std::optional<Vector> templates(size_t column, size_t block) const;
 

@@ -6,14 +6,15 @@
 namespace winnow {
 namespace {
 
-// Rough costs in nanoseconds. Those of reading are on the high side for a warm cache, since a cold
+// Rough costs in nanoseconds. Those of fetching are on the high side for a warm cache, since a cold
 // one is where pruning matters most.
 constexpr double kPrepareKey = 120;  ///< To sort, convert and hash it.
 constexpr double kCompareKey = 5;
 constexpr double kProbeKey = 2.5;
 constexpr double kSearchByte = 2;
 constexpr double kOpenPartition = 20'000;
-constexpr double kReadRow = 16;
+constexpr double kFetchRow = 14;
+constexpr double kTestRow = 2;
 constexpr double kReadInnerKey = 40;  ///< Most are in several rows, among others that are in all.
 
 constexpr double kIndexPageBytes = 512;
@@ -24,9 +25,16 @@ double real(size_t count) {
   return static_cast<double>(count);
 }
 
+/// Where most of the blocks are left, those between them are fetched with them.
+double saving_of(const Reading& reading, double spared) {
+  const double fetching =
+      kOpenPartition * real(reading.partitions) + kFetchRow * real(reading.rows);
+  const double testing = kTestRow * real(reading.rows) + kReadInnerKey * real(reading.inner_keys);
+  return std::max(0.0, 2 * spared - 1) * fetching + spared * testing;
+}
+
 double cost_of(const Reading& reading) {
-  return kOpenPartition * real(reading.partitions) + kReadRow * real(reading.rows) +
-         kReadInnerKey * real(reading.inner_keys);
+  return saving_of(reading, 1);
 }
 
 }  // namespace
@@ -54,7 +62,7 @@ bool do_keys_pay(size_t key_count, size_t sample_size, std::span<const KeyTrial>
     const double index_bytes =
         std::min(samples * real(trial.index_bytes_read), real(trial.before.index_bytes));
     reading += cost_of(trial.before);
-    gain += spared * cost_of(trial.before) - kProbeKey * samples * real(trial.keys_probed) -
+    gain += saving_of(trial.before, spared) - kProbeKey * samples * real(trial.keys_probed) -
             kSearchByte * index_bytes;
   }
   return gain > 0 &&

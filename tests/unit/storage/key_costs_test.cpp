@@ -35,6 +35,14 @@ TEST(KeyCosts, RefuseKeysThatSpareNothing) {
   EXPECT_FALSE(do_keys_pay(40 * kSample, kSample, sparse, table_of(200)));
 }
 
+TEST(KeyCosts, CountNoFetchAsSparedWhereMostBlocksAreLeft) {
+  const auto keeping = [](size_t blocks) {
+    return std::vector(6, KeyTrial{kPartition, blocks, kSample, 28'000});
+  };
+  EXPECT_TRUE(do_keys_pay(kSample, kSample, keeping(15), table_of(200)));
+  EXPECT_FALSE(do_keys_pay(kSample, kSample, keeping(30), table_of(200)));
+}
+
 TEST(KeyCosts, AreNotMisledByTheFewPartitionsThatHoldTheKeys) {
   const std::vector trials = {kFull, kSpared, kFull, kSpared, kFull, kSpared};
   EXPECT_TRUE(do_keys_pay(5000, kSample, trials, table_of(200)));

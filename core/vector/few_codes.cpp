@@ -1,0 +1,54 @@
+#include "core/vector/few_codes.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include <immintrin.h>
+
+#include "core/cpu.h"
+
+namespace winnow {
+namespace {
+
+constexpr size_t kStretchRows = 64;
+
+using FewCodes = std::array<uint32_t, kFewCodes>;
+
+/// A bit for each of a stretch's codes, set if it is one of the few.
+[[gnu::target("avx2")]] uint64_t match_stretch(const uint32_t* codes, const FewCodes& few) {
+  uint64_t found = 0;
+  for (size_t first = 0; first < kStretchRows; first += 8) {
+    const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes + first));
+    __m256i any = _mm256_setzero_si256();
+    for (const uint32_t code : few) {
+      any = _mm256_or_si256(any,
+                            _mm256_cmpeq_epi32(eight, _mm256_set1_epi32(static_cast<int>(code))));
+    }
+    found |= static_cast<uint64_t>(_mm256_movemask_ps(_mm256_castsi256_ps(any))) << first;
+  }
+  return found;
+}
+
+}  // namespace
+
+void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
+  FewCodes few;
+  few.fill(UINT32_MAX);
+  std::ranges::copy(wanted, few.begin());
+
+  uint32_t* next = rows.data();
+  const size_t in_lanes = use_avx2() ? rows.size() / kStretchRows * kStretchRows : 0;
+  for (size_t first = 0; first < in_lanes; first += kStretchRows) {
+    for (uint64_t found = match_stretch(codes + first, few); found != 0; found &= found - 1) {
+      *next++ = static_cast<uint32_t>(first + std::countr_zero(found));
+    }
+  }
+  for (size_t row = in_lanes; row < rows.size(); ++row) {
+    *next = static_cast<uint32_t>(row);
+    next += std::ranges::count(few, codes[row]);
+  }
+  rows.resize(next - rows.data());
+}
+
+}  // namespace winnow
