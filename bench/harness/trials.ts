@@ -33,11 +33,6 @@ export async function timeTrial(
 ): Promise<number> {
   const { indexedIn, respell, restate } = trial.query;
   const spell = (sql: string) => respell?.(sql, engine.name) ?? sql;
-  if (restate) {
-    for (const sql of new Set(trial.warmUp)) {
-      answers.check("restated", sql, await engine.query(restate(sql)));
-    }
-  }
   for (const sql of trial.warmUp) {
     if (indexedIn?.includes(engine.name) && (await engine.ignoresIndexes?.(spell(sql)))) {
       throw new Error(`${engine.name} ignores its indexes, so its time would be unfair:\n${sql}`);
@@ -48,6 +43,11 @@ export async function timeTrial(
   const timesMs = [];
   for (const sql of trial.timed) {
     timesMs.push(await timeStatement(engine, sql, answers, spell(sql)));
+  }
+  if (restate) {
+    for (const sql of new Set([...trial.warmUp, ...trial.timed])) {
+      answers.check("restated", sql, await engine.query(restate(sql)));
+    }
   }
   return median(timesMs);
 }

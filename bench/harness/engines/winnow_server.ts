@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { ProcessFigures } from "../process_figures";
 import { type RunningProgram, startProgram, WINNOW_PROGRAM } from "../programs";
+import { PEER_THREADS } from "./engine";
 
 export const LOOPBACK = "127.0.0.1";
 
@@ -24,10 +25,14 @@ export class WinnowServer implements AsyncDisposable {
     this.process = new ProcessFigures(program.child.pid ?? NaN);
   }
 
-  /** Resolves once the server is ready for queries. The other settings keep their defaults. */
+  /** Resolves once the server is ready for queries. It has as many threads as the peers. */
   static async start(dataFolder: string, settings: Settings = {}): Promise<WinnowServer> {
     const [postgresPort, httpPort] = await findFreePorts();
-    const changed = Object.entries({ log_level: "error", ...settings });
+    const changed = Object.entries({
+      log_level: "error",
+      threads: String(PEER_THREADS),
+      ...settings,
+    });
     const program = startProgram(WINNOW_PROGRAM, [
       "serve",
       ...["--data-dir", dataFolder],

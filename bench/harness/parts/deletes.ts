@@ -72,8 +72,11 @@ async function measureDeleteCost({ options, findings }: Run, winnow: Winnow): Pr
     lookups.push(await timeMs(winnow, `SELECT * FROM logs WHERE ${conditions[index - 1]}`));
     inserts.push(await timeMs(winnow, insert));
     deletes.push(await timeMs(winnow, `DELETE FROM logs WHERE ${conditions[index]}`));
-    await expectNumber(winnow, `SELECT count(*) FROM logs WHERE ${conditions[index]}`, 0);
   }
+  const deleted = conditions.filter((_, index) => index % 2 === 1).join(" OR ");
+  await winnow.query("SET disabled_rules = 'extract_keys'");
+  await expectNumber(winnow, `SELECT count(*) FROM logs WHERE ${deleted}`, 0);
+  await winnow.query("RESET disabled_rules");
 
   findings.addRow(DELETE_TABLE, "time (ms)", {
     DELETE: median(deletes),

@@ -4,12 +4,12 @@ import type { KeySource } from "../data/keys";
 import { loadPiped, type PipedLoadCost, sampleKeys } from "../data/piped";
 import { expectNumber, type Row } from "../engines/engine";
 import { Winnow } from "../engines/winnow";
-import { MEGABYTE } from "../files";
+import { cacheFolder, MEGABYTE } from "../files";
 import { KEY_LOOKUPS, type KeyLookup, rowsWithKey } from "../queries";
 import { atMost, ratio } from "../report/findings";
 import { formatCount } from "../report/markdown";
 import { median } from "../statistics";
-import { timed, timeInTurns } from "../timing";
+import { timed } from "../timing";
 import type { Run } from "./run";
 
 const GROWTH = 10;
@@ -37,7 +37,7 @@ export async function measureScale({ options, workspace, findings }: Run): Promi
     findings.addRow(TABLE, row, {
       [`${formatCount(smallLogs.rows)} rows`]: smallFigure,
       [`${formatCount(largeLogs.rows)} rows`]: largeFigure,
-      Growth: ratio(largeFigure / smallFigure),
+      Growth: ratio(smallFigure > 0 ? largeFigure / smallFigure : NaN),
     });
     return largeFigure / smallFigure;
   };
@@ -45,21 +45,27 @@ export async function measureScale({ options, workspace, findings }: Run): Promi
     addRow(row, (smallLoad.cost?.[figure] ?? NaN) / unit, (largeLoad.cost?.[figure] ?? NaN) / unit);
 
   const growths = [];
+  const readBytes = { small: 0, large: 0 };
   for (const query of KEY_LOOKUPS) {
     const inSmall = new CheckedLookups(small, query, smallKeys);
     const inLarge = new CheckedLookups(large, query, largeKeys);
-    const all = await timeInTurns(
-      2 * repetitions,
-      () => inSmall.timeNext(),
-      () => inLarge.timeNext(),
-    );
+    // The system may have evicted them since they were loaded.
+    await cacheFolder(largeLoad.folder);
+    await cacheFolder(smallLoad.folder);
+    const smallMs = await inSmall.timeWarm(repetitions);
+    const largeMs = await inLarge.timeWarm(repetitions);
     await inSmall.checkAgainstScan();
     await inLarge.checkAgainstScan();
 
-    const warm = all.slice(repetitions);
-    const smallMs = median(warm.map((pair) => pair.first));
-    growths.push(addRow(`${query.name} (ms)`, smallMs, median(warm.map((pair) => pair.second))));
+    growths.push(addRow(`${query.name} (ms)`, smallMs, largeMs));
+    readBytes.small += inSmall.diskReadBytes;
+    readBytes.large += inLarge.diskReadBytes;
   }
+  addRow(
+    "read from disk by all those (MB)",
+    readBytes.small / MEGABYTE,
+    readBytes.large / MEGABYTE,
+  );
   const loadGrowth = addLoadRow("load (s)", "seconds");
   addLoadRow("size (MB)", "diskBytes", MEGABYTE);
   addLoadRow("peak memory in load (MB)", "peakMemoryBytes", MEGABYTE);
@@ -71,6 +77,7 @@ export async function measureScale({ options, workspace, findings }: Run): Promi
 
 /** Look-ups in a table that no peer has. Together they must find what a whole scan finds. */
 class CheckedLookups {
+  diskReadBytes = 0;
   private readonly asked: string[] = [];
   private readonly found: Row[] = [];
 
@@ -80,7 +87,18 @@ class CheckedLookups {
     private readonly keys: KeySource,
   ) {}
 
-  async timeNext(): Promise<number> {
+  /** The median, after as many to warm up. */
+  async timeWarm(repetitions: number): Promise<number> {
+    const before = this.winnow.process.diskReadBytes();
+    const timesMs = [];
+    while (timesMs.length < 2 * repetitions) {
+      timesMs.push(await this.timeNext());
+    }
+    this.diskReadBytes = this.winnow.process.diskReadBytes() - before;
+    return median(timesMs.slice(repetitions));
+  }
+
+  private async timeNext(): Promise<number> {
     const key = this.query.drawKey(this.keys);
     const sql = rowsWithKey(this.query.column, key);
     const { result, ms } = await timed(() => this.winnow.query(sql));
