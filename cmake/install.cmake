@@ -17,6 +17,8 @@ install(FILES packaging/completion.bash
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME winnow)
 install(FILES docker/prometheus/alerts.yaml docker/grafana/dashboards/winnow.json
   DESTINATION ${CMAKE_INSTALL_DATADIR}/winnow)
+install(FILES spark/winnow_spark.py spark/example_job.py
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/winnow/spark)
 
 # These keep the places that they have in the source, so that the pages' links hold.
 install(FILES README.md TYPE DOC)

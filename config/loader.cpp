@@ -4,6 +4,7 @@
 #include <array>
 #include <fstream>
 #include <set>
+#include <span>
 #include <system_error>
 
 #include <yaml-cpp/yaml.h>
@@ -21,6 +22,34 @@ constexpr std::string_view kVariablePrefix = "WINNOW_";
 constexpr auto kOtherVariables =
     std::to_array<std::string_view>({"WINNOW_URL", "WINNOW_TOKEN", "WINNOW_CA_FILE",
                                      "WINNOW_REFERENCE_DATA", "WINNOW_PORTABLE_KERNELS"});
+
+struct AwsVariable {
+  std::string_view variable;
+  std::string_view setting;
+  bool is_of_key = false;
+};
+
+/// The first that is set wins.
+constexpr auto kAwsVariables = std::to_array<AwsVariable>({
+    {"AWS_ACCESS_KEY_ID", "s3.access_key_id", true},
+    {"AWS_SECRET_ACCESS_KEY", "s3.secret_access_key", true},
+    {"AWS_SESSION_TOKEN", "s3.session_token", true},
+    {"AWS_REGION", "s3.region"},
+    {"AWS_DEFAULT_REGION", "s3.region"},
+    {"AWS_ENDPOINT_URL_S3", "s3.endpoint"},
+    {"AWS_ENDPOINT_URL", "s3.endpoint"},
+    {"AWS_CA_BUNDLE", "s3.ca_file"},
+});
+
+void require_whole_cluster(const Settings& settings) {
+  if (settings.s3.bucket.empty() != settings.catalog.url.empty()) {
+    throw Error(sqlstate::kConfigFileError, "a cluster needs both s3.bucket and catalog.url");
+  }
+  if (settings.s3.access_key_id.empty() != settings.s3.secret_access_key.empty()) {
+    throw Error(sqlstate::kConfigFileError,
+                "a key needs both s3.access_key_id and s3.secret_access_key");
+  }
+}
 
 std::string variable_name(std::string_view setting_name) {
   std::string name = std::string(kVariablePrefix) + to_upper(setting_name);
@@ -86,6 +115,27 @@ class Loader {
     assign(assignment.substr(0, equals), assignment.substr(equals + 1), "flag");
   }
 
+  /// What no other source has set. A key is taken whole, or not at all.
+  void read_aws_variables(std::span<const std::string> environment) {
+    const bool has_key = !loaded_.settings.s3.access_key_id.empty();
+    for (const auto& [variable, name, is_of_key] : kAwsVariables) {
+      const auto found = std::ranges::find_if(environment, [&](std::string_view assignment) {
+        return assignment.starts_with(std::string(variable) + '=') &&
+               assignment.size() > variable.size() + 1;
+      });
+      if (found == environment.end() || (is_of_key && has_key) ||
+          std::ranges::find(loaded_.settings.in_force, name, &SettingInForce::name)->source !=
+              "default") {
+        continue;
+      }
+      try {
+        assign(name, std::string_view(*found).substr(variable.size() + 1), "environment");
+      } catch (Error& error) {
+        throw std::move(error).within(variable);
+      }
+    }
+  }
+
  private:
   /// `prefix` is empty or ends in a dot.
   void read_section(const YAML::Node& section, const std::string& prefix) {
@@ -122,8 +172,9 @@ class Loader {
       throw Error(sqlstate::kConfigFileError, "unknown setting {}", quote_for_message(name));
     }
     if (!setting->field.parse(value)) {
-      throw Error(sqlstate::kConfigFileError, "setting \"{}\" must be {}, not {}", name,
-                  setting->field.expected, quote_for_message(value));
+      throw Error(sqlstate::kConfigFileError, "setting \"{}\" must be {}{}", name,
+                  setting->field.expected,
+                  setting->field.is_secret ? "" : ", not " + quote_for_message(value));
     }
     SettingInForce& in_force = loaded_.settings.in_force[setting - table_.begin()];
     in_force.value = setting->field.format();
@@ -149,6 +200,10 @@ LoadedSettings load_settings(const SettingSources& sources) {
   for (const std::string& flag : sources.flags) {
     loader.read_flag(flag);
   }
+  if (!loaded.settings.s3.bucket.empty()) {
+    loader.read_aws_variables(sources.environment);
+  }
+  require_whole_cluster(loaded.settings);
   return loaded;
 }
 
@@ -166,6 +221,9 @@ LoadedSettings reload_settings(const SettingSources& sources, const Settings& cu
     table[index].field.parse(kept.value);
     loaded.settings.in_force[index] = kept;
   }
+  // The text of their secrets is not their value.
+  loaded.settings.s3 = current.s3;
+  loaded.settings.catalog = current.catalog;
   return loaded;
 }
 

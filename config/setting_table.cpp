@@ -1,6 +1,7 @@
 #include "config/setting_table.h"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 
 #include <fmt/format.h>
@@ -94,12 +95,77 @@ SettingField text(std::string& member) {
 }
 
 /// Empty for "none".
-SettingField optional_path(std::string& member) {
-  const auto parse = [](std::string_view text) {
-    return text == "none" ? std::optional<std::string_view>("") : parse_text(text);
+template <typename Predicate>
+SettingField optional_text(std::string& member, std::string_view expected, Predicate allows) {
+  const auto parse = [allows](std::string_view text) -> std::optional<std::string_view> {
+    return text == "none" ? "" : allows(text) ? parse_text(text) : std::nullopt;
   };
-  return field(member, "a path, or none", parse, kAnyValue,
-               [](const std::string& path) { return path.empty() ? "none" : path; });
+  return field(member, fmt::format("{}, or none", expected), parse, kAnyValue,
+               [](const std::string& value) { return value.empty() ? "none" : value; });
+}
+
+SettingField optional_path(std::string& member) {
+  return optional_text(member, "a path", kAnyValue);
+}
+
+template <typename Predicate>
+SettingField secret(std::string& member, std::string_view expected, Predicate allows) {
+  SettingField hidden = optional_text(member, expected, allows);
+  hidden.format = [&member] { return member.empty() ? "none" : "(hidden)"; };
+  hidden.is_secret = true;
+  return hidden;
+}
+
+/// Such a word can stand in a header of a request.
+bool is_visible_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
+}
+
+/// And such a one in a host's name, or as a step of a path.
+bool is_plain_name(std::string_view text) {
+  return text.find_first_not_of('.') != std::string_view::npos &&
+         std::ranges::all_of(text, [](char c) {
+           return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '-' || c == '_' ||
+                  c == '.';
+         });
+}
+
+bool is_plain_path(std::string_view text) {
+  const size_t slash = text.find('/');
+  const std::string_view rest = slash == std::string_view::npos ? "" : text.substr(slash + 1);
+  return is_plain_name(text.substr(0, slash)) && (rest.empty() || is_plain_path(rest));
+}
+
+bool is_endpoint(std::string_view text) {
+  for (const std::string_view scheme : {"http://", "https://"}) {
+    if (text.starts_with(scheme)) {
+      const std::string_view host =
+          text.substr(scheme.size(), text.find_last_not_of('/') + 1 - scheme.size());
+      return !host.empty() && is_visible_ascii(host) &&
+             host.find_first_of("/?#@") == std::string_view::npos;
+    }
+  }
+  return false;
+}
+
+/// What it refuses may have a key in it.
+SettingField endpoint(std::string& member) {
+  SettingField url = optional_text(member, "a URL such as https://HOST:PORT", is_endpoint);
+  url.is_secret = true;
+  return url;
+}
+
+SettingField plain_name(std::string& member) {
+  return field(member, "a name of letters, digits, dots, dashes and underscores", parse_text,
+               is_plain_name, kPlain);
+}
+
+SettingField duration_from(std::chrono::milliseconds& member, std::chrono::milliseconds least) {
+  constexpr std::chrono::milliseconds kMost = std::chrono::hours(1);
+  return field(
+      member,
+      fmt::format("a duration from {} to {}", format_duration(least), format_duration(kMost)),
+      parse_duration, between(least, kMost), format_duration);
 }
 
 SettingField accounts(std::vector<Account>& member) {
@@ -126,6 +192,7 @@ std::vector<Setting> setting_table(Settings& settings) {
   RuntimeFilterSettings& runtime = settings.runtime_filter;
   StorageSettings& storage = settings.storage;
   LimitSettings& limits = settings.limits;
+  S3Settings& s3 = settings.s3;
   return {
       {"data_dir", text(settings.data_dir), kOnRestart,
        "The folder that holds the catalog and the partitions."},
@@ -138,7 +205,7 @@ std::vector<Setting> setting_table(Settings& settings) {
       {"log_level", choice(settings.log_level, {"debug", "info", "warning", "error", "off"}),
        kOnReload, "The least severe messages that are logged."},
       {"threads", integer(settings.threads, 0, 1024), kOnRestart,
-       "How many threads share the work of statements; 0 for one a core."},
+       "How many threads share the work of statements; 0 for one a core, or eight in a cluster."},
       {"max_server_memory", bytes(settings.max_server_memory, kMegabyte, kPetabyte), kOnRestart,
        "The memory of all statements and loads together."},
       {"spill_dir", optional_path(settings.spill_dir), kOnReload,
@@ -240,6 +307,40 @@ std::vector<Setting> setting_table(Settings& settings) {
        kOnRestart, "The memory that keeps columns' dictionaries between statements."},
       {"storage.block_cache_bytes", bytes(storage.block_cache_bytes, 0, kPetabyte), kOnRestart,
        "The memory that keeps the blocks and index pages of scans and joins between statements."},
+
+      {"s3.bucket", optional_text(s3.bucket, "a bucket's name", is_plain_name), kOnRestart,
+       "The bucket that holds a cluster's partitions."},
+      {"s3.prefix", optional_text(s3.prefix, "a path such as logs/winnow", is_plain_path),
+       kOnRestart, "The folder in that bucket."},
+      {"s3.endpoint", endpoint(s3.endpoint), kOnRestart, "The object store; none for Amazon's."},
+      {"s3.region", plain_name(s3.region), kOnRestart, "The bucket's region."},
+      {"s3.addressing", choice(s3.addressing, {"auto", "path", "host"}), kOnRestart,
+       "Whether a URL has the bucket in its path or in its host."},
+      {"s3.access_key_id", optional_text(s3.access_key_id, "a word of ASCII", is_visible_ascii),
+       kOnRestart, "The key that signs requests."},
+      {"s3.secret_access_key", secret(s3.secret_access_key, "text", kAnyValue), kOnRestart,
+       "Its secret."},
+      {"s3.session_token", secret(s3.session_token, "a word of ASCII", is_visible_ascii),
+       kOnRestart, "Its token, if it is a temporary one."},
+      {"s3.ca_file", optional_path(s3.ca_file), kOnRestart,
+       "The certificates to trust for https; none for the system's."},
+      {"s3.timeout", duration_from(s3.timeout, std::chrono::seconds(1)), kOnRestart,
+       "How long a request may take to connect, or may stall."},
+      {"s3.max_attempts", integer(s3.max_attempts, 1, 100), kOnRestart,
+       "How often a request is tried."},
+      {"s3.max_parallel_requests", integer(s3.max_parallel_requests, 1, 1024), kOnRestart,
+       "How many requests of one thread run side by side."},
+      {"s3.part_bytes", bytes(s3.part_bytes, 5 * kMegabyte, kGigabyte), kOnRestart,
+       "A larger file is uploaded in parts of this size."},
+      {"s3.cache_bytes", bytes(s3.cache_bytes, 0, kPetabyte), kOnRestart,
+       "The disk, in the data folder, that keeps what has been read from the bucket."},
+
+      {"catalog.url", secret(settings.catalog.url, "a connection string", kAnyValue), kOnRestart,
+       "The PostgreSQL database that holds a cluster's catalog."},
+      {"catalog.schema", plain_name(settings.catalog.schema), kOnRestart,
+       "The schema in that database."},
+      {"catalog.lease", duration_from(settings.catalog.lease, std::chrono::seconds(1)), kOnRestart,
+       "How long a server may be silent before the others go on without it."},
   };
 }
 

@@ -20,6 +20,8 @@ struct SettingField {
   /// Its text is YAML that may hold secrets. So parse throws its own error, and format gives only a
   /// summary.
   bool takes_yaml = false;
+  /// No error may repeat a value that it refuses.
+  bool is_secret = false;
 };
 
 /// When a new value takes effect.

@@ -37,6 +37,30 @@ struct StorageSettings {
   size_t block_cache_bytes = size_t{512} << 20;
 };
 
+struct S3Settings {
+  std::string bucket;  ///< Empty for files in the data folder.
+  std::string prefix;
+  std::string endpoint;  ///< Empty for Amazon's, in that region.
+  std::string region = "us-east-1";
+  std::string addressing = "auto";  ///< Or "path" or "host".
+  // Without a key, requests are not signed. The last two go into no message.
+  std::string access_key_id;
+  std::string secret_access_key;
+  std::string session_token;
+  std::string ca_file;
+  std::chrono::milliseconds timeout = std::chrono::seconds(30);
+  size_t max_attempts = 8;
+  size_t max_parallel_requests = 64;
+  size_t part_bytes = size_t{8} << 20;
+  size_t cache_bytes = size_t{4} << 30;
+};
+
+struct CatalogSettings {
+  std::string url;  ///< Empty for SQLite, in the data folder. It goes into no message.
+  std::string schema = "winnow";
+  std::chrono::milliseconds lease = std::chrono::seconds(15);
+};
+
 /// An entry of the setting `users`.
 struct Account {
   User user;
@@ -82,7 +106,7 @@ struct Settings {
   uint16_t pg_port = 5477;
   uint16_t http_port = 8477;
   std::string log_level = "info";
-  /// How many threads share the work of statements; 0 for one a core.
+  /// How many threads share the work of statements; 0 for one a core, or more in a cluster.
   size_t threads = 0;
   size_t max_server_memory = size_t{8} << 30;
   std::string spill_dir;  ///< Empty for the data folder.
@@ -108,6 +132,11 @@ struct Settings {
   PartitionBloomSettings partition_bloom;
   RuntimeFilterSettings runtime_filter;
   StorageSettings storage;
+  S3Settings s3;
+  CatalogSettings catalog;
+
+  /// Whether it shares its tables with other servers. The loader has seen that there is a bucket.
+  bool is_in_cluster() const { return !catalog.url.empty(); }
 
   /// Every setting, as the loader found it.
   std::vector<SettingInForce> in_force;

@@ -111,3 +111,36 @@ storage:
   dictionary_cache_bytes: 256MB
   # The memory that keeps the blocks and index pages of scans and joins between statements.
   block_cache_bytes: 512MB
+
+# With both a bucket and a catalog, the server is one of a cluster.
+s3:
+  # The bucket that holds the partitions, and the folder in it.
+  bucket: none
+  prefix: none
+  # The object store; none for Amazon's.
+  endpoint: none
+  region: us-east-1
+  # Whether a URL has the bucket in its path or in its host: auto, path or host.
+  addressing: auto
+  # The key that signs requests, if not that of AWS_ACCESS_KEY_ID and its like.
+  access_key_id: none
+  secret_access_key: none
+  session_token: none
+  # The certificates to trust for https; none for the system's.
+  ca_file: none
+  # How long a request may take to connect, or may stall, and how often it is tried.
+  timeout: 30s
+  max_attempts: 8
+  # How many requests of one thread run side by side.
+  max_parallel_requests: 64
+  # A larger file is uploaded in parts of this size.
+  part_bytes: 8MB
+  # The disk, in the data folder, that keeps what has been read from the bucket.
+  cache_bytes: 4GB
+
+catalog:
+  # The PostgreSQL database, as libpq names one, and the schema in it.
+  url: none
+  schema: winnow
+  # How long a server may be silent before the others go on without it.
+  lease: 15s

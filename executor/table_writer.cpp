@@ -97,7 +97,14 @@ WrittenPartition TableWriter::write(PartitionId id, std::span<const Batch> batch
         },
         is_small);
   };
-  return write_partition(database_.store(), id, *schema_, batches, options_, for_each);
+  const uint64_t lease = database_.snapshot()->lease;
+  try {
+    return write_partition(database_.store(), id, *schema_, batches, options_, for_each);
+  } catch (const Error& error) {
+    // Without the lease, its files may have been removed as orphans.
+    database_.require_lease(error.state().code.starts_with("58") ? lease : 0);
+    throw;
+  }
 }
 
 void TableWriter::start_write(std::vector<Batch> batches) {

@@ -106,8 +106,8 @@ class WorkerPool::Loop {
   std::exception_ptr error_;
 };
 
-WorkerPool::WorkerPool(size_t parallelism)
-    : parallelism_(parallelism > 0 ? parallelism : usable_cores()) {
+WorkerPool::WorkerPool(size_t parallelism, size_t per_core)
+    : parallelism_(parallelism > 0 ? parallelism : per_core * usable_cores()) {
   set_stack_size_of_new_threads();
 }
 

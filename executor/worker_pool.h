@@ -21,8 +21,8 @@ namespace winnow {
 /// The threads that a burst has added end once they have been idle for a while.
 class WorkerPool {
  public:
-  /// 0 for one a core.
-  explicit WorkerPool(size_t parallelism);
+  /// 0 for `per_core` a core.
+  explicit WorkerPool(size_t parallelism, size_t per_core = 1);
   /// Waits for the tasks that were submitted.
   ~WorkerPool();
 

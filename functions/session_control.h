@@ -21,6 +21,9 @@ class SessionControl {
   virtual std::string change_setting(std::string_view name, std::optional<std::string_view> value,
                                      bool is_local) = 0;
 
+  /// Returns the name that SET TRANSACTION SNAPSHOT takes.
+  virtual std::string export_snapshot() = 0;
+
  protected:
   ~SessionControl() = default;
 };

@@ -180,7 +180,10 @@ show         : SHOW (ALL | TIME ZONE | TRANSACTION ISOLATION LEVEL | settingName
 settingName  : identifier ('.' label)* ;
 
 begin : (BEGIN (WORK | TRANSACTION)? | START TRANSACTION) (transactionMode ','?)* ;
-setTransaction : SET (SESSION CHARACTERISTICS AS)? TRANSACTION (transactionMode ','?)+ ;
+setTransaction
+    : SET (SESSION CHARACTERISTICS AS)? TRANSACTION (transactionMode ','?)+
+    | SET TRANSACTION identifier STRING
+    ;
 transactionMode
     : ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED))
     | READ (ONLY | WRITE)

@@ -190,6 +190,8 @@ struct SetTransaction {
   std::optional<bool> read_only;
   std::optional<bool> repeatable_read;
   bool is_for_session = false;  ///< It gives the modes of later transactions.
+  std::optional<std::string> snapshot =
+      std::nullopt;  ///< The name of one to take, in place of modes.
 };
 
 struct Begin {

@@ -3,16 +3,16 @@
 
 BUILD_PACKAGES=(
   antlr4 ccache cmake g++ mold ninja-build pkgconf tzdata
-  libabsl-dev libantlr4-runtime-dev libboost1.81-dev libcli11-dev libfast-float-dev libfmt-dev
-  libgoogle-perftools-dev libidn-dev libprotozero-dev libre2-dev libroaring-dev libsimdjson-dev
-  libspdlog-dev libsqlite3-dev libssl-dev libxxhash-dev libyaml-cpp-dev libzstd-dev
-  prometheus-cpp-dev uuid-dev zlib1g-dev
+  libabsl-dev libantlr4-runtime-dev libboost1.81-dev libcli11-dev libcurl4-openssl-dev
+  libfast-float-dev libfmt-dev libgoogle-perftools-dev libidn-dev libpq-dev libprotozero-dev
+  libpugixml-dev libre2-dev libroaring-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
+  libxxhash-dev libyaml-cpp-dev libzstd-dev prometheus-cpp-dev uuid-dev zlib1g-dev
 )
 CLIENT_PACKAGES=(curl postgresql-client)
 # prometheus is here for promtool, and postgresql-15 is the oracle of the differential test.
 DEVELOPER_PACKAGES=(
   libgmock-dev libgtest-dev liblz4-dev openssl
-  postgresql-15 prometheus python3-psycopg python3-psycopg2 python3-pytest zstd
+  postgresql-15 prometheus python3-botocore python3-psycopg python3-psycopg2 python3-pytest zstd
 )
 # The clients that the tests drive, beside those above and node's.
 DRIVER_PACKAGES=(
@@ -30,7 +30,9 @@ PACKAGING_PACKAGES=(debhelper dpkg-dev)
 # Compose only reads its file here. It recommends a Docker engine, and that is not installed.
 DEPLOYMENT_PACKAGES=(docker-compose fakeroot python3-docker python3-yaml systemd)
 FRESH_ROOT_PACKAGES=(debian-archive-keyring debootstrap lintian systemd-container)
-LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git mandoc shellcheck yamllint)
+LINT_PACKAGES=(black clang-format-19 clang-tidy-19 flake8 git mandoc mypy shellcheck yamllint)
+# These two are of conda-forge, since Debian has neither.
+CLUSTER_PROGRAMS=(seaweedfs "pyspark>=4.1,<5")
 NODE_PACKAGES=()
 if ! command -v node >/dev/null; then
   NODE_PACKAGES=(nodejs npm)
@@ -74,5 +76,22 @@ unpack_packages() {
   elif [[ ! -f $list || $(<"$list") != "${*:2}" ]]; then
     "$ROOT/scripts/unpack.sh" "$@"
     echo "${*:2}" >"$list"
+  fi
+}
+
+# install_programs FOLDER PACKAGE...: installs the cluster's there, unless it has them.
+install_programs() {
+  if [[ -x $1/bin/weed && -x $1/bin/spark-submit ]]; then
+    return
+  fi
+  if ! command -v micromamba >/dev/null || ! micromamba create --yes --prefix "$1" -c conda-forge "${@:2}"; then
+    cat >&2 <<END
+run: the cluster's tests need SeaweedFS and PySpark, and micromamba could not bring them from
+conda-forge. Either install micromamba, or make a folder that has both and name it:
+  python3 -m venv DIR && DIR/bin/pip install '${*: -1}'
+  cp weed DIR/bin/        # from a release of SeaweedFS
+  WINNOW_TEST_CLUSTER_PARTS=DIR ./run test cluster
+END
+    exit 1
   fi
 }

@@ -3,6 +3,8 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "config/settings.h"
@@ -10,82 +12,113 @@
 #include "storage/catalog/catalog.h"
 #include "storage/change.h"
 #include "storage/commit_plan.h"
+#include "storage/member.h"
 #include "storage/partition/partition_store.h"
 #include "storage/snapshot.h"
 #include "storage/table_turns.h"
 
 namespace winnow {
 
-/// The tables of one data folder: their newest snapshot, and the one way to change it.
-/// Thread-safe, and outlives every snapshot that it gives out.
+/// Any transaction, on any server, can take the snapshot by its name for as long as this lives.
+struct ExportedSnapshot {
+  std::string name;
+  std::shared_ptr<const Snapshot> snapshot;
+  Claim claim;  ///< Last, so that it ends while the snapshot is still whole.
+};
+
+/// Some tables: their newest snapshot, and the one way to change it. They are either this server's
+/// own (LocalDatabase) or a cluster's (SharedDatabase). Thread-safe, and outlives every snapshot
+/// and claim that it gives out.
 class Database {
  public:
-  /// Opens settings.data_dir, making it if need be. Throws 55006 if another server has it.
+  /// Makes it if need be. Throws 55006 if it is a data folder that another server has.
   static std::unique_ptr<Database> open(const Settings& settings);
 
-  /// Loads the catalog, the manifests and the deletion vectors, then removes the files that no
-  /// commit mentions. One that cannot be read fails the statements that need it, not the start.
-  Database(std::unique_ptr<FileStore> files, std::unique_ptr<Catalog> catalog,
-           const Settings& settings);
+  virtual ~Database() = default;
 
-  std::shared_ptr<const Snapshot> snapshot() const;
   PartitionStore& store() { return store_; }
   TableTurns& turns() { return turns_; }
 
+  /// The newest that this server knows of.
+  std::shared_ptr<const Snapshot> snapshot() const;
+  /// It has every commit that any server had acknowledged before the call.
+  virtual std::shared_ptr<const Snapshot> newest() { return snapshot(); }
+  /// Throws 40001 if what was read under a snapshot's lease can no longer be trusted. It never
+  /// does for 0.
+  virtual void require_lease(uint64_t /*lease*/) {}
+
+  virtual ExportedSnapshot export_snapshot(std::shared_ptr<const Snapshot> snapshot) = 0;
+  /// For reading only. Null if none is exported under that name.
+  virtual std::shared_ptr<const Snapshot> import_snapshot(const std::string& name) = 0;
+
   /// An id for a new table or partition. Throws 53100 while the disk has no room to spare.
-  uint64_t allocate_id();
+  virtual uint64_t allocate_id() = 0;
 
   /// Syncs the new files, commits the catalog and publishes the snapshot, in that order. On an
   /// error nothing has changed, except that 08007 leaves it open whether the commit landed.
-  /// Throws 40001 if another commit has brought one of the receipts first.
+  /// Throws 40001 if another commit has brought one of the receipts first, or if `lease` is given
+  /// and has been lost.
   void commit(std::vector<Change> changes, std::vector<Receipt> receipts = {},
-              std::vector<AuditEntry> audit = {});
-  std::optional<Receipt> find_receipt(TableId table, const std::string& key_digest);
+              std::vector<AuditEntry> audit = {}, uint64_t lease = 0);
+  virtual std::optional<Receipt> find_receipt(TableId table, const std::string& key_digest) = 0;
+
+  /// All the servers of its cluster, if it has one.
+  virtual std::vector<Member> members() { return {}; }
+  /// Keeps them from merging these partitions. Throws 40001 if one has been first, or if the
+  /// lease has been lost.
+  virtual Claim claim_merge(std::span<const ListedPartition> /*inputs*/, uint64_t /*lease*/) {
+    return nullptr;
+  }
+  virtual std::vector<PartitionId> merging_elsewhere() { return {}; }
+
+  /// The partitions that no table has and that are still stored. It asks no other machine.
+  virtual std::vector<PendingRemovals::Retired> retired() { return store_.removals.list(); }
+  /// Removes those of them that it can, and makes that list current.
+  virtual void remove_retired() { store_.removals.retry_failures(); }
 
   /// Keeps the catalog from growing with the number of commits.
-  void forget_history();
-  /// Leaves in the catalog's files nothing of retired partitions and schemas, such as their times.
-  /// Then it marks in the audit each deletion that has left the disk.
-  void erase_history();
+  virtual void forget_history() = 0;
+  /// Leaves in the catalog nothing of retired partitions and schemas, such as their times. Then it
+  /// marks in the audit each deletion that has left the disk.
+  virtual void erase_history() = 0;
   /// When the first of the deletions was made that erase_history has yet to follow, if any.
-  std::optional<int64_t> unerased_since();
+  virtual std::optional<int64_t> unerased_since() = 0;
 
-  std::vector<AuditEntry> audit();
+  virtual std::vector<AuditEntry> audit() = 0;
 
   /// For a backup. Commits wait only while the catalog is copied.
-  Checkpoint checkpoint();
+  virtual Checkpoint checkpoint() = 0;
+
+ protected:
+  struct CommitRequest {
+    std::vector<Change> changes;
+    std::vector<Receipt> receipts;
+    std::vector<AuditEntry> audit;
+    uint64_t lease;
+  };
+
+  /// Its first snapshot is empty.
+  Database(std::unique_ptr<FileStore> files, const Settings& settings);
+
+  /// All of a commit after the sync.
+  virtual void commit_synced(CommitRequest request) = 0;
+  /// Nobody else may be committing.
+  static CommitPlan plan_commit(CommitRequest request, const Snapshot& last, Catalog& catalog);
+  void publish(std::shared_ptr<const Snapshot> snapshot);
+
+  /// For Catalog::settle_audit. Nothing if it cannot be known.
+  std::optional<OldestDeletions> remaining_deletions(
+      std::span<const PendingRemovals::Retired> retired) const;
+  int64_t audit_kept_since() const;
 
  private:
-  void load();
-  void remove_orphans();
-
-  // The caller of all these holds commit_mutex_.
-  uint64_t next_id();
-  void keep_spare_room();
-  void land(CommitPlan& plan);
-  void publish(const CommitPlan& plan);
-  /// Finds out what became of the doubtful commit, if there is one, and returns whether it landed.
-  bool resolve_doubt();
-  void settle_audit();
-
   std::unique_ptr<FileStore> files_;
   PartitionStore store_;
   TableTurns turns_;
-  const std::chrono::milliseconds audit_retention_;
-
-  std::mutex commit_mutex_;  ///< Guards the next eight, and is taken before snapshot_mutex_.
-  std::unique_ptr<Catalog> catalog_;
-  VectorFiles vector_files_;
-  std::weak_ptr<RetiredVectorFiles> retired_vector_files_;  ///< Shared by the checkpoints.
-  std::optional<CommitPlan> doubtful_;
-  std::optional<int64_t> unerased_since_;
-  /// The oldest deletion that an old snapshot kept on the disk through the last erase_history.
-  std::optional<int64_t> held_since_;
-  uint64_t next_id_ = 0;
-  uint64_t reserved_ids_end_ = 0;
+  const std::chrono::microseconds audit_retention_;
 
   mutable std::mutex snapshot_mutex_;
-  std::shared_ptr<const Snapshot> snapshot_;
+  std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<Snapshot>();
 };
 
 }  // namespace winnow

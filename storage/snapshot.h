@@ -35,6 +35,8 @@ struct Table {
 /// files of their partitions on the disk.
 struct Snapshot {
   uint64_t commit_number = 0;
+  /// In a cluster, the lease under which this server keeps those files: see Database.
+  uint64_t lease = 0;
   std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables;
 
   /// Both give null where there is no such table.

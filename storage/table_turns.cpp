@@ -1,5 +1,8 @@
 #include "storage/table_turns.h"
 
+#include <algorithm>
+#include <vector>
+
 namespace winnow {
 namespace {
 
@@ -11,41 +14,66 @@ constexpr std::chrono::milliseconds kBetweenChecks{20};
 
 }  // namespace
 
+bool TableTurns::Ticket::forfeit_if_idle() {
+  is_forfeit = is_forfeit || (idle_since && Clock::now() - *idle_since >= kLongestIdle);
+  return is_forfeit;
+}
+
+// Claims are released after the lock, here and below.
+void TableTurns::pass_on_idle() {
+  std::vector<Claim> released;
+  const std::lock_guard lock(mutex_);
+  for (Ticket& ticket : tickets_) {
+    if (ticket.forfeit_if_idle()) {
+      released.push_back(std::move(ticket.among_servers));
+    }
+  }
+}
+
 TableTurns::Turn::Turn(TableTurns& turns, TableId table,
                        const std::function<void()>& check_interruption)
     : turns_(turns) {
   std::unique_lock lock(turns.mutex_);
   ticket_ = turns.tickets_.insert(turns.tickets_.end(), {table});
-  while (!turns.changed_.wait_for(lock, kBetweenChecks, [this] { return is_first(); })) {
+  lock.unlock();
+  try {
+    wait(check_interruption);
+  } catch (...) {
+    leave();
+    throw;
+  }
+}
+
+void TableTurns::Turn::wait(const std::function<void()>& check_interruption) {
+  std::unique_lock lock(turns_.mutex_);
+  while (!turns_.changed_.wait_for(lock, kBetweenChecks, [this] { return is_first(); })) {
     lock.unlock();
-    try {
-      check_interruption();
-    } catch (...) {
-      leave();
-      throw;
-    }
+    check_interruption();
     lock.lock();
+  }
+  if (turns_.await_servers_) {
+    lock.unlock();
+    Claim claim = turns_.await_servers_(table(), check_interruption);
+    lock.lock();
+    ticket_->among_servers = std::move(claim);
   }
 }
 
 void TableTurns::Turn::leave() {
-  const std::lock_guard lock(turns_.mutex_);
+  std::unique_lock lock(turns_.mutex_);
+  Claim claim = std::move(ticket_->among_servers);
+  lock.unlock();
+  claim.reset();
+  lock.lock();
   turns_.tickets_.erase(ticket_);
   turns_.changed_.notify_all();
 }
 
 // The caller holds the mutex.
 bool TableTurns::Turn::is_first() const {
-  for (auto earlier = turns_.tickets_.begin(); earlier != ticket_; ++earlier) {
-    if (earlier->table != ticket_->table || earlier->is_forfeit) {
-      continue;
-    }
-    if (!earlier->idle_since || Clock::now() - *earlier->idle_since < kLongestIdle) {
-      return false;
-    }
-    earlier->is_forfeit = true;
-  }
-  return true;
+  return std::all_of(turns_.tickets_.begin(), ticket_, [this](Ticket& earlier) {
+    return earlier.table != ticket_->table || earlier.forfeit_if_idle();
+  });
 }
 
 void TableTurns::Turn::idle() {

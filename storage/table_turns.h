@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "storage/member.h"
 #include "storage/schema.h"
 
 namespace winnow {
@@ -19,6 +20,10 @@ class TableTurns {
     TableId table;
     std::optional<std::chrono::steady_clock::time_point> idle_since = std::nullopt;
     bool is_forfeit = false;
+    Claim among_servers = nullptr;
+
+    /// Returns whether it is, by now.
+    bool forfeit_if_idle();
   };
 
  public:
@@ -39,6 +44,7 @@ class TableTurns {
     bool resume();
 
    private:
+    void wait(const std::function<void()>& check_interruption);
     bool is_first() const;
     void leave();
 
@@ -46,7 +52,16 @@ class TableTurns {
     std::list<Ticket>::iterator ticket_;
   };
 
+  /// Waits for the table's turn among the servers of a cluster.
+  using AwaitServers = std::function<Claim(TableId, const std::function<void()>&)>;
+
+  /// Before any turn is taken. Whoever is first here then waits for the other servers too.
+  void share(AwaitServers await_servers) { await_servers_ = std::move(await_servers); }
+  /// Lets those servers have the turns that have been idle for too long.
+  void pass_on_idle();
+
  private:
+  AwaitServers await_servers_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Ticket> tickets_;  ///< Guarded by mutex_.

@@ -34,9 +34,19 @@ std::set<TableId> contested_tables(std::vector<Change>& changes) {
 }  // namespace
 
 void Transaction::refresh() {
-  if (std::shared_ptr<const Snapshot> newest = database_.snapshot(); newest != base_) {
+  if (std::shared_ptr<const Snapshot> newest = database_.newest(); newest != base_) {
+    if (has_changes()) {
+      database_.require_lease(base_->lease);
+    }
     replay(std::move(newest));
   }
+}
+
+const std::string& Transaction::export_snapshot() {
+  if (exports_.empty() || exports_.back().snapshot != base_) {
+    exports_.push_back(database_.export_snapshot(base_));
+  }
+  return exports_.back().name;
 }
 
 void Transaction::let_go() {
@@ -142,27 +152,20 @@ std::shared_ptr<const TableSchema> Transaction::create_table(const TableDefiniti
   return schema;
 }
 
+// Turns are taken in the order of the tables' ids, so that no two can wait for each other.
 void Transaction::commit(const std::function<void()>& check_interruption) {
-  const std::set<TableId> tables = contested_tables(changes_);
-  if (turn_ && has_changes() && tables.size() == tables.count(turn_->table()) && turn_->resume()) {
-    database_.commit(std::exchange(changes_, {}), {}, std::exchange(audit_, {}));
+  if (has_changes()) {
+    const std::set<TableId> tables = contested_tables(changes_);
+    std::list<TableTurns::Turn> turns;
+    if (!turn_ || tables.size() > tables.count(turn_->table()) || !turn_->resume()) {
+      end_turn();
+      for (const TableId table : tables) {
+        turns.emplace_back(database_.turns(), table, check_interruption);
+      }
+    }
+    database_.commit(std::exchange(changes_, {}), {}, std::exchange(audit_, {}), base_->lease);
   }
   end_turn();
-  if (has_changes()) {
-    commit_in_turn(database_, std::exchange(changes_, {}), check_interruption,
-                   std::exchange(audit_, {}));
-  }
-}
-
-// Turns are taken in the order of the tables' ids, so that no two can wait for each other.
-void commit_in_turn(Database& database, std::vector<Change> changes,
-                    const std::function<void()>& check_interruption,
-                    std::vector<AuditEntry> audit) {
-  std::list<TableTurns::Turn> turns;
-  for (const TableId table : contested_tables(changes)) {
-    turns.emplace_back(database.turns(), table, check_interruption);
-  }
-  database.commit(std::move(changes), {}, std::move(audit));
 }
 
 }  // namespace winnow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -15,14 +16,19 @@ namespace winnow {
 /// that it wrote. Not thread-safe, but the snapshots that it hands out are immutable.
 class Transaction {
  public:
-  explicit Transaction(Database& database)
-      : database_(database), base_(database.snapshot()), view_(base_) {}
+  explicit Transaction(Database& database) : Transaction(database, database.newest()) {}
+  Transaction(Database& database, std::shared_ptr<const Snapshot> base)
+      : database_(database), base_(std::move(base)), view_(base_) {}
 
   /// The tables as the transaction sees them. Null between let_go and refresh.
   const std::shared_ptr<const Snapshot>& view() const { return view_; }
 
   /// Moves the view up to the newest commit. Throws where a pending change no longer fits.
   void refresh();
+
+  /// Returns a name by which others can take the view, without the pending changes, until the
+  /// transaction ends.
+  const std::string& export_snapshot();
 
   /// Drops the view, and so its hold on files, unless there are changes that rest on it.
   void let_go();
@@ -65,12 +71,7 @@ class Transaction {
   std::vector<size_t> audit_marks_;  ///< How many changes there were at each entry.
   size_t last_mark_ = 0;
   std::optional<TableTurns::Turn> turn_;
+  std::list<ExportedSnapshot> exports_;
 };
-
-/// Database::commit, once nobody else has the turn of a table that loses rows or is altered. The
-/// caller holds no turn.
-void commit_in_turn(
-    Database& database, std::vector<Change> changes,
-    const std::function<void()>& check_interruption = [] {}, std::vector<AuditEntry> audit = {});
 
 }  // namespace winnow

@@ -7,7 +7,7 @@ umask 077
 
 readonly VOLUME=$1 DRAFT=$1/draft
 # The users of the services in compose.yaml.
-readonly OPERATOR=0 GRAFANA=472 WINNOW=547 SAMPLE=548 PROMETHEUS=65534
+readonly OPERATOR=0 SPARK=185 GRAFANA=472 WINNOW=547 SAMPLE=548 CATALOG=999 BUCKET=1000 PROMETHEUS=65534
 
 random_password() {
   od --address-radix=n --format=x1 --read-bytes=16 /dev/urandom | tr -d ' \n'
@@ -21,12 +21,12 @@ give() {
 }
 
 generate() {
-  local name pair
+  local name pair users
   local -A password password_verifier token token_verifier
-  for name in admin grafana grafana_admin grafana_key; do
+  for name in admin grafana grafana_admin grafana_key spark catalog bucket; do
     password[$name]=$(random_password)
   done
-  for name in admin grafana; do
+  for name in admin grafana spark; do
     password_verifier[$name]=$(winnow passwd <<<"${password[$name]}")
   done
   for name in admin shipper prometheus sample; do
@@ -35,7 +35,8 @@ generate() {
     token_verifier[$name]=${pair#*$'\n'}
   done
 
-  give $WINNOW winnow.yaml <<END
+  users=$(
+    cat <<END
 users:
   - name: admin
     role: admin
@@ -46,6 +47,28 @@ users:
   - {name: grafana, role: read, password: "${password_verifier[grafana]}"}
   - {name: sample, role: admin, token: "${token_verifier[sample]}", tables: [sample_logs]}
 END
+  )
+  give $WINNOW winnow.yaml <<<"$users"
+  give $WINNOW cluster.yaml <<END
+$users
+  - name: spark
+    role: admin
+    password: "${password_verifier[spark]}"
+    tables: [sample_logs, failed_traces]
+s3:
+  bucket: winnow
+  endpoint: http://bucket:8333
+  access_key_id: winnow
+  secret_access_key: "${password[bucket]}"
+catalog:
+  url: "postgresql://winnow:${password[catalog]}@catalog/winnow"
+END
+  give $BUCKET bucket.json <<END
+{"identities": [{"name": "winnow", "actions": ["Admin"],
+                 "credentials": [{"accessKey": "winnow", "secretKey": "${password[bucket]}"}]}]}
+END
+  give $CATALOG catalog-password <<<"${password[catalog]}"
+  give $SPARK spark-password <<<"${password[spark]}"
   give $PROMETHEUS prometheus-token <<<"${token[prometheus]}"
   give $GRAFANA grafana-winnow-password <<<"${password[grafana]}"
   give $GRAFANA grafana-admin-password <<<"${password[grafana_admin]}"

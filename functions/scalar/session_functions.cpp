@@ -26,6 +26,10 @@ std::string set_config(const Call& call, std::string_view name,
   return session_of(call).change_setting(name, value, is_local.value_or(false));
 }
 
+std::string export_snapshot(const Call& call) {
+  return session_of(call).export_snapshot();
+}
+
 /// No session has such a lock, since none can take one.
 std::string_view release_advisory_locks() {
   return "";
@@ -48,6 +52,11 @@ void add_session_functions(FunctionList& table) {
       .as_volatile();
   table.define("set_config", "`SET`, or with `true`, `SET LOCAL`. Gives the new value.")
       .scalar({kText, kText, kBoolean}, kText, vectorize<set_config>)
+      .as_volatile();
+  table
+      .define("pg_export_snapshot",
+              "A name for `SET TRANSACTION SNAPSHOT`, until the transaction ends.")
+      .scalar({}, kText, vectorize<export_snapshot>)
       .as_volatile();
   table.define("pg_advisory_unlock_all", "Does nothing. Pools call it to reset a connection.")
       .scalar({}, kText, vectorize<release_advisory_locks>);

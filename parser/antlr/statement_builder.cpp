@@ -366,15 +366,27 @@ class StatementBuilder {
     const std::string what = to_upper(parts_.text_of(*tree.stop));
     if (what != "ALL" && what != "PLANS" && what != "SEQUENCES" && what != "TEMP" &&
         what != "TEMPORARY") {
-      throw Error(sqlstate::kSyntaxError, "syntax error at or near {}",
-                  quote_for_message(parts_.text_of(*tree.stop)))
-          .at(tree.stop->getStartIndex());
+      throw syntax_error_at(*tree.stop);
     }
     return {"DISCARD " + (what == "TEMPORARY" ? "TEMP" : what)};
   }
 
-  static ast::SetTransaction build(Grammar::SetTransactionContext& tree) {
+  /// For a word that the grammar takes as any name.
+  Error syntax_error_at(const antlr4::Token& word) const {
+    return Error(sqlstate::kSyntaxError, "syntax error at or near {}",
+                 quote_for_message(parts_.text_of(word)))
+        .at(word.getStartIndex());
+  }
+
+  ast::SetTransaction build(Grammar::SetTransactionContext& tree) const {
     ast::SetTransaction modes = build(tree.transactionMode());
+    if (tree.STRING()) {
+      if (const antlr4::Token& word = *tree.identifier()->start;
+          to_upper(parts_.text_of(word)) != "SNAPSHOT") {
+        throw syntax_error_at(word);
+      }
+      modes.snapshot = decode_string(parts_.text_of(*tree.stop));
+    }
     modes.is_for_session = tree.SESSION() != nullptr;
     return modes;
   }

@@ -4,8 +4,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/crypto.h"
 #include "core/error.h"
-#include "server/access/crypto.h"
 #include "server/access/verifiers.h"
 
 namespace winnow {

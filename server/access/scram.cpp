@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/crypto.h"
 #include "core/error.h"
-#include "server/access/crypto.h"
 
 namespace winnow {
 namespace {

@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 #include <stringprep.h>
 
+#include "core/crypto.h"
 #include "core/error.h"
 #include "core/numeric/number.h"
 #include "core/text.h"
-#include "server/access/crypto.h"
 
 namespace winnow {
 namespace {
@@ -104,7 +104,7 @@ PasswordVerifier find_password_verifier(std::span<const Account> accounts,
   return made_up;
 }
 
-std::string make_token() {
+std::string make_bearer_token() {
   return std::string(kTokenPrefix) + hex_of(crypto::random_bytes(crypto::kDigestBytes));
 }
 

@@ -32,7 +32,7 @@ struct PasswordVerifier {
 PasswordVerifier find_password_verifier(std::span<const Account> accounts,
                                         std::string_view user_name);
 
-std::string make_token();
+std::string make_bearer_token();
 /// A token has too many bits to be guessed, so one hash is enough.
 std::string token_verifier(std::string_view token);
 

@@ -64,6 +64,14 @@ void list_deletions(const SystemState& state, RowWriter& rows) {
   }
 }
 
+void list_servers(const SystemState& state, RowWriter& rows) {
+  for (const Member& member :
+       is_superuser(state.user) ? state.engine.database().members() : std::vector<Member>()) {
+    rows.add(member.id, member.name, member.is_self, member.joined_at, member.renewed_at,
+             member.commit_number, member.held_partitions.size());
+  }
+}
+
 std::string_view idle_state_of(TransactionStatus status) {
   return status == TransactionStatus::kIdle      ? "idle"
          : status == TransactionStatus::kInBlock ? "idle in transaction"
@@ -168,6 +176,15 @@ std::vector<View> own_activity_views() {
         {"row_count", kBigInt},
         {"erased_at", kTimestampTz}},
        list_deletions},
+      {"servers",
+       {{"server_id", kBigInt},
+        {"name", kText},
+        {"is_self", kBoolean},
+        {"joined_at", kTimestampTz},
+        {"renewed_at", kTimestampTz},
+        {"commit_number", kBigInt},
+        {"held_partitions", kBigInt}},
+       list_servers},
   };
 }
 

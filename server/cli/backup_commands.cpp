@@ -11,6 +11,8 @@
 #include "storage/backup/backup_check.h"
 #include "storage/backup/backup_update.h"
 #include "storage/backup/restore.h"
+#include "storage/cluster/migration.h"
+#include "storage/s3/s3_file_store.h"
 
 namespace winnow {
 namespace {
@@ -80,6 +82,29 @@ void run_restore(const std::string& backup, const std::string& data_dir) {
              "warning: rows that were deleted after {} are back. Every later erasure must be "
              "repeated, with DELETE and VACUUM.\n",
              time_of(listing));
+}
+
+void run_migrate(const std::string& data_dir, const Settings& settings) {
+  set_log_level("off");
+  MigrationOutcome outcome;
+  {
+    ProgressBar progress(std::nullopt);
+    outcome = migrate(data_dir, settings, [&](uint64_t bytes) { progress.advance(bytes); });
+  }
+
+  const std::string bucket = name_of_bucket(settings.s3);
+  if (outcome.was_done_before) {
+    fmt::print("{} has been migrated to {} already\n", printable(data_dir), bucket);
+  } else {
+    fmt::print("Migrated {} to {}: {}\n", printable(data_dir), bucket,
+               describe_contents(outcome.contents));
+    fmt::print("Copied {} of {} files, {} bytes, and verified them all\n", outcome.copied_files,
+               outcome.files, outcome.copied_bytes);
+  }
+  std::fflush(stdout);
+  fmt::print(stderr,
+             "note: the folder keeps its rows, and the cluster's erasures will not reach "
+             "them. Remove it once the cluster serves.\n");
 }
 
 std::string time_of(const BackupListing& backup) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "config/settings.h"
 #include "server/cli/http_client.h"
 
 namespace winnow {
@@ -10,6 +11,7 @@ struct BackupListing;
 
 void run_backup(const ServerAddress& server, const std::string& folder);
 void run_restore(const std::string& backup, const std::string& data_dir);
+void run_migrate(const std::string& data_dir, const Settings& settings);
 
 /// As a timestamptz in UTC.
 std::string time_of(const BackupListing& backup);

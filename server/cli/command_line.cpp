@@ -46,6 +46,9 @@ ServerAddress server_from_environment() {
 class CommandLine {
  public:
   CommandLine() {
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+      sources_.environment.emplace_back(*variable);
+    }
     application_.set_version_flag("--version", fmt::format("winnow {}", kVersion));
     application_.require_subcommand(1);
     add_serve();
@@ -55,6 +58,7 @@ class CommandLine {
     add_check();
     add_backup();
     add_restore();
+    add_migrate();
     add_command("passwd",
                 "Make the verifier of a user's password, from the terminal or standard input")
         ->callback(run_passwd);
@@ -80,36 +84,44 @@ class CommandLine {
     return application_.add_subcommand(name, description)->footer(std::string(examples_of(name)));
   }
 
-  void add_serve() {
-    CLI::App* command = add_command("serve", "Run the server");
+  /// Flags take effect in the order in which they were given.
+  void add_setting(CLI::App* command, const char* flag, const std::string& prefix, const char* type,
+                   const char* description) {
+    const auto record = [this, prefix](const std::string& value) {
+      sources_.flags.push_back(prefix + value);
+    };
+    command->add_option_function<std::string>(flag, record, description)
+        ->type_name(type)
+        ->trigger_on_parse();
+  }
+
+  void add_sources_of_settings(CLI::App* command) {
     command
         ->add_option_function<std::string>(
             "--config", [this](const std::string& path) { sources_.file = path; },
             "A YAML file of settings")
         ->type_name("FILE");
+    add_setting(command, "--set", "", "KEY=VALUE", "Any setting; may be repeated");
+  }
 
-    const auto add_setting = [&](const char* flag, const std::string& prefix, const char* type,
-                                 const char* description) {
-      // Flags take effect in the order in which they were given.
-      const auto record = [this, prefix](const std::string& value) {
-        sources_.flags.push_back(prefix + value);
-      };
-      command->add_option_function<std::string>(flag, record, description)
-          ->type_name(type)
-          ->trigger_on_parse();
-    };
-    add_setting("--data-dir", "data_dir=", "DIR", "The data folder [./winnow-data]");
-    add_setting("--listen", "listen=", "ADDR", "The address of both ports [127.0.0.1]");
-    add_setting("--pg-port", "pg_port=", "N", "The port of the PostgreSQL protocol [5477]");
-    add_setting("--http-port", "http_port=", "N", "The port of HTTP [8477]");
-    add_setting("--set", "", "KEY=VALUE", "Any setting; may be repeated");
+  Settings load_cluster_settings() const {
+    Settings settings = load_settings(sources_).settings;
+    if (!settings.is_in_cluster()) {
+      throw Error(sqlstate::kConfigFileError, "the settings name no cluster")
+          .with_hint("Give s3.bucket and catalog.url, as to its servers.");
+    }
+    return settings;
+  }
 
-    command->callback([this] {
-      for (char** variable = environ; *variable != nullptr; ++variable) {
-        sources_.environment.emplace_back(*variable);
-      }
-      serve(sources_);
-    });
+  void add_serve() {
+    CLI::App* command = add_command("serve", "Run the server");
+    add_sources_of_settings(command);
+    add_setting(command, "--data-dir", "data_dir=", "DIR", "The data folder [./winnow-data]");
+    add_setting(command, "--listen", "listen=", "ADDR", "The address of both ports [127.0.0.1]");
+    add_setting(command, "--pg-port", "pg_port=", "N",
+                "The port of the PostgreSQL protocol [5477]");
+    add_setting(command, "--http-port", "http_port=", "N", "The port of HTTP [8477]");
+    command->callback([this] { serve(sources_); });
   }
 
   CLI::App* add_client_command(const char* name, const char* description) {
@@ -174,12 +186,24 @@ class CommandLine {
   void add_check() {
     CLI::App* command = add_command(
         "check", "Verify every checksum and catalog entry of a data folder or a backup");
-    command->add_option("DIR", path_, "A server may be using it")->required();
+    CLI::Option* folder = command->add_option("DIR", path_, "A server may be using it");
+    CLI::Option* cluster =
+        command->add_flag("--cluster")
+            ->description("Check the bucket and the catalog of the settings instead")
+            ->excludes(folder);
+    add_sources_of_settings(command);
+    command->get_option("--config")->needs(cluster);
+    command->get_option("--set")->needs(cluster);
     command->add_option("--find", value_to_find_,
                         "Also list where this value is on the disk, and fail if it is anywhere");
-    command->callback([this, command] {
-      const bool finds = command->count("--find") > 0;
-      status_ = run_check(path_, finds ? std::optional(value_to_find_) : std::nullopt);
+    command->callback([this, command, folder, cluster] {
+      if (!*folder && !*cluster) {
+        throw CLI::RequiredError("DIR");
+      }
+      const auto value =
+          command->count("--find") > 0 ? std::optional(value_to_find_) : std::nullopt;
+      status_ =
+          *cluster ? run_cluster_check(load_cluster_settings(), value) : run_check(path_, value);
     });
   }
 
@@ -197,6 +221,14 @@ class CommandLine {
         ->type_name("DIR")
         ->required();
     command->callback([this] { run_restore(path_, data_dir_); });
+  }
+
+  void add_migrate() {
+    CLI::App* command = add_command(
+        "migrate", "Copy a data folder into the bucket and the catalog of a new cluster");
+    command->add_option("DIR", path_, "No server may be using it")->required();
+    add_sources_of_settings(command);
+    command->callback([this] { run_migrate(path_, load_cluster_settings()); });
   }
 
   CLI::App application_{"Winnow, a SQL server for logs and traces", "winnow"};

@@ -44,6 +44,8 @@ The console is at http://127.0.0.1:8477/, and `psql -h 127.0.0.1 -p 5477 winnow`
   cp -al nightly last-night && winnow backup nightly)"},
     {"restore", R"(Examples:
   winnow restore nightly --data-dir restored)"},
+    {"migrate", R"(Examples:
+  winnow migrate winnow-data --config cluster.yaml)"},
     {"passwd", R"(Examples:
   winnow passwd < password.txt)"},
     {"token", R"(Examples:

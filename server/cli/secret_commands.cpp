@@ -7,8 +7,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "core/crypto.h"
 #include "core/error.h"
-#include "server/access/crypto.h"
 #include "server/access/verifiers.h"
 
 namespace winnow {
@@ -64,7 +64,7 @@ void run_passwd() {
 }
 
 void run_token() {
-  const std::string token = make_token();
+  const std::string token = make_bearer_token();
   explain_to_person("The token, for the client. It cannot be shown again:");
   fmt::print("{}\n", token);
   explain_to_person("The user's `token` in the settings:");

@@ -13,10 +13,12 @@
 #include "storage/catalog/sqlite_catalog.h"
 #include "storage/checking/value_search.h"
 #include "storage/checking/verification.h"
+#include "storage/cluster/pairing.h"
 #include "storage/deletes/delta_format.h"
 #include "storage/encoding/bytes.h"
 #include "storage/files/local_file_store.h"
 #include "storage/partition/partition.h"
+#include "storage/s3/s3_file_store.h"
 
 namespace winnow {
 namespace {
@@ -114,18 +116,28 @@ std::vector<std::string> describe_each_vector(std::string_view file) {
 }
 
 std::string describe_vectors(const std::string& path) {
-  const std::string file = read_whole(*open_local_file_store("", 1), path);
+  const std::string file = open_local_file_store("", 1)->read_whole(path);
   const auto vectors = reading_file(path, [&] { return describe_each_vector(file); });
   return fmt::format("{{\"vectors\": [\n{}\n]}}", fmt::join(vectors, ",\n"));
 }
 
+/// Returns whether it is sound. `sweeper` is what would remove an orphan.
+bool report_verification(const VerificationReport& report, std::string_view sweeper) {
+  for (const std::string& fault : report.faults) {
+    fmt::print("DAMAGE: {}\n", printable(fault));
+  }
+  for (const std::string& orphan : report.orphans) {
+    fmt::print("note: no table has {}; it is being written, or the next {} removes it\n", orphan,
+               sweeper);
+  }
+  fmt::print("{}: tables {}, partitions {}, rows {}, bytes {}, faults {}, deleted rows {}\n",
+             report.faults.empty() ? "ok" : "DAMAGED", report.tables, report.partitions,
+             report.rows, report.bytes, report.faults.size(), report.deleted_rows);
+  return report.faults.empty();
+}
+
 /// Returns whether the value is known to be nowhere.
-bool report_search(const std::string& data_dir, const std::optional<BackupListing>& backup,
-                   const std::string& value) {
-  const std::unique_ptr<Catalog> catalog =
-      backup ? open_catalog_copy(data_dir, backup->catalog_path())
-             : open_sqlite_catalog(data_dir, CatalogAccess::kRead);
-  const SearchReport report = search_data_folder(data_dir, *catalog, value);
+bool report_search(const SearchReport& report, std::string_view where) {
   for (const std::string& place : report.places) {
     fmt::print("FOUND: {}\n", printable(place));
   }
@@ -137,7 +149,7 @@ bool report_search(const std::string& data_dir, const std::optional<BackupListin
   } else if (!report.unreadable.empty()) {
     fmt::print("the value may be in what could not be searched\n");
   } else {
-    fmt::print("the value is nowhere in the folder\n");
+    fmt::print("the value is nowhere in {}\n", where);
   }
   return report.places.empty() && report.unreadable.empty();
 }
@@ -152,7 +164,7 @@ int run_inspect(const std::string& path) {
   }
   const PartitionPaths paths(given.extension() == ".hdx" ? (given.parent_path() / ".").string()
                                                          : path);
-  const std::string file = read_whole(*open_local_file_store("", 1), paths.manifest);
+  const std::string file = open_local_file_store("", 1)->read_whole(paths.manifest);
   const Manifest manifest =
       reading_file(paths.manifest, [&] { return Manifest::decode_whole(file); });
   fmt::print("{}\n", describe_partition(manifest));
@@ -167,20 +179,29 @@ int run_check(const std::string& data_dir, const std::optional<std::string>& val
     backup = read_whole_backup(data_dir);
     fmt::print("a backup of {}\n", time_of(*backup));
   }
-  const VerificationReport report =
-      backup ? verify_backup(data_dir, *backup) : verify_data_folder(data_dir);
-  for (const std::string& fault : report.faults) {
-    fmt::print("DAMAGE: {}\n", printable(fault));
+  bool is_well =
+      report_verification(backup ? verify_backup(data_dir, *backup) : verify_data_folder(data_dir),
+                          backup ? "backup" : "start");
+  if (value_to_find) {
+    const std::unique_ptr<Catalog> catalog =
+        backup ? open_catalog_copy(data_dir, backup->catalog_path())
+               : open_sqlite_catalog(data_dir, CatalogAccess::kRead);
+    is_well &= report_search(search_data_folder(data_dir, *catalog, *value_to_find), "the folder");
   }
-  for (const std::string& orphan : report.orphans) {
-    fmt::print("note: no table has {}; it is being written, or the next {} removes it\n", orphan,
-               backup ? "backup" : "start");
+  return is_well ? 0 : 1;
+}
+
+int run_cluster_check(const Settings& settings, const std::optional<std::string>& value_to_find) {
+  set_log_level("off");
+  const std::unique_ptr<FileStore> bucket = open_uncached_s3_file_store(settings.s3);
+  PostgresCatalog catalog(settings.catalog);
+  require_pair(*bucket, name_of_bucket(settings.s3), catalog);
+  bool is_well = report_verification(verify_database(catalog, *bucket), "clean-up");
+  if (value_to_find) {
+    is_well &= report_search(search_partitions(*bucket, catalog, *value_to_find),
+                             "the bucket's partitions");
   }
-  fmt::print("{}: tables {}, partitions {}, rows {}, bytes {}, faults {}, deleted rows {}\n",
-             report.faults.empty() ? "ok" : "DAMAGED", report.tables, report.partitions,
-             report.rows, report.bytes, report.faults.size(), report.deleted_rows);
-  const bool is_absent = !value_to_find || report_search(data_dir, backup, *value_to_find);
-  return report.faults.empty() && is_absent ? 0 : 1;
+  return is_well ? 0 : 1;
 }
 
 }  // namespace winnow

@@ -1,7 +1,7 @@
 #include "server/http/gate.h"
 
+#include "core/crypto.h"
 #include "core/text.h"
-#include "server/access/crypto.h"
 #include "server/http/url.h"
 #include "server/network/loopback.h"
 

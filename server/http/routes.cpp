@@ -49,11 +49,23 @@ Routing page(const Call& /*call*/) {
   return Page();
 }
 
-/// The ports open after the data folder and close as a drain begins, so to answer is to be ready.
 Response alive() {
   Response response;
   response.body = "{\"status\":\"ok\"}\n";
   return response;
+}
+
+/// The ports open after the tables and close as a drain begins, so to answer is to be ready, but
+/// for a server that cannot reach its cluster's catalog. Nobody has logged in, so the cause is only
+/// logged.
+Routing ready(const Call& call) {
+  try {
+    call.services.engine.database().newest();
+    return alive();
+  } catch (const Error&) {
+    return error_response(
+        Error(sqlstate::kCannotConnectNow, "the server cannot follow its cluster"));
+  }
 }
 
 Routing metrics(const Call& call) {
@@ -104,7 +116,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"/es/_cluster/health", {"GET", "HEAD"}, page<elasticsearch_health>, Right::kSee},
     {"/backup", {"POST"}, backup, Right::kAdminister},
     {"/health", {"GET", "HEAD"}, page<alive>, std::nullopt},
-    {"/ready", {"GET", "HEAD"}, page<alive>, std::nullopt},
+    {"/ready", {"GET", "HEAD"}, ready, std::nullopt},
     {"/metrics", {"GET", "HEAD"}, metrics, Right::kRead},
     {"/", {"GET", "HEAD"}, console_file, std::nullopt},
     {"/console/*", {"GET", "HEAD"}, console_file, std::nullopt},

@@ -16,7 +16,7 @@ namespace {
 constexpr int kMaxAttempts = 8;
 
 bool is_lost_race(const Error& error) {
-  return error.state() == sqlstate::kSerializationFailure ||
+  return (error.state() == sqlstate::kSerializationFailure && error.exceeded_setting().empty()) ||
          error.state() == sqlstate::kDuplicateTable;
 }
 

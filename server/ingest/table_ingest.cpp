@@ -10,7 +10,7 @@ TableIngest::TableIngest(Engine& engine, std::string table_name,
       options_(options),
       request_{std::move(table_name), std::move(definition)},
       surveys_(engine.pool(), [this](const Survey& survey) { request_.survey.add(survey); }) {
-  const std::shared_ptr<const Snapshot> snapshot = engine.database().snapshot();
+  const std::shared_ptr<const Snapshot> snapshot = engine.database().newest();
   if (const std::shared_ptr<const Table> table = snapshot->find(request_.table_name)) {
     schema_ = table->schema;
   }

@@ -52,6 +52,18 @@ void read_disk(const Settings& settings, Registry& registry) {
       .Set(static_cast<double>(space.capacity));
 }
 
+void read_bucket(const RemoteCounters& bucket, Registry& registry) {
+  const auto count = [&](const char* name, const char* help, uint64_t value) {
+    counter(registry, name, help).Increment(static_cast<double>(value));
+  };
+  count("winnow_s3_requests_total", "Requests sent to the bucket.", bucket.requests);
+  count("winnow_s3_retries_total", "Those of them that followed a failure.", bucket.retries);
+  count("winnow_s3_received_bytes_total", "Bytes in their answers.", bucket.received_bytes);
+  count("winnow_s3_sent_bytes_total", "Bytes in their bodies.", bucket.sent_bytes);
+  gauge(registry, "winnow_s3_cached_bytes", "Disk that counts against s3.cache_bytes.")
+      .Set(static_cast<double>(bucket.cached_bytes));
+}
+
 void read_erasure(Database& database, const Settings& settings, Registry& registry) {
   gauge(registry, "winnow_purge_deleted_after_seconds", "The setting merge.purge_deleted_after.")
       .Set(std::chrono::duration<double>(settings.merge.purge_deleted_after).count());
@@ -94,6 +106,9 @@ void read_gauges(Engine& engine, Registry& registry) {
   const std::shared_ptr<const Settings> settings = engine.settings();
   read_process(engine, registry);
   read_disk(*settings, registry);
+  if (const std::optional<RemoteCounters> bucket = engine.database().store().files.counters()) {
+    read_bucket(*bucket, registry);
+  }
   read_erasure(engine.database(), *settings, registry);
   read_tables(engine, *settings, registry);
 }

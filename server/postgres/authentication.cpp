@@ -1,6 +1,6 @@
 #include "server/postgres/authentication.h"
 
-#include "server/access/crypto.h"
+#include "core/crypto.h"
 #include "server/postgres/message.h"
 
 namespace winnow::postgres {

@@ -14,6 +14,9 @@ namespace {
 constexpr size_t kHarmlessBacklog = 24;
 constexpr size_t kLongestPauseMs = 250;
 
+/// A scan of a bucket spends most of its time waiting.
+constexpr size_t kThreadsPerCoreInCluster = 8;
+
 }  // namespace
 
 Engine::Engine(const Settings& settings, Observer* observer)
@@ -29,7 +32,7 @@ Engine::Engine(std::unique_ptr<Database> database, const Settings& settings, Obs
       merger_(std::make_unique<Merger>(*database_, observer)),
       merge_service_(std::make_unique<MergeService>(
           *database_, *merger_, [this] { return this->settings(); }, memory_, observer)),
-      pool_(settings.threads) {}
+      pool_(settings.threads, settings.is_in_cluster() ? kThreadsPerCoreInCluster : 1) {}
 
 Engine::~Engine() = default;
 

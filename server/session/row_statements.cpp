@@ -151,7 +151,7 @@ void StatementRunner::add_rows(const std::shared_ptr<const TableSchema>& table,
                                TableWriter& writer) {
   completion_.rows = writer.row_count();
   if (std::optional<std::vector<Batch>> few = writer.take_if_few()) {
-    session_.block_.hold({table, *std::move(few)});
+    session_.block_.hold({table, *std::move(few)}, lease_);
   } else {
     Change change = writer.finish();
     session_.block_.transaction().apply(std::move(change));

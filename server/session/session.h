@@ -136,6 +136,7 @@ class Session {
   SqlCursors& cursors() { return cursors_; }
 
  private:
+  friend class StatementControl;
   friend class StatementRunner;
 
   Reader as_reader(uint64_t commit_number, std::optional<std::vector<TableId>> tables);

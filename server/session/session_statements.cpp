@@ -41,7 +41,8 @@ void StatementRunner::prepare(const ast::SetTransaction& modes, BindContext& /*c
   set_command("SET", [this, &modes] {
     if (!modes.is_for_session) {
       warn_unless_in_block();
-      session_.block_.set_modes(modes.read_only, modes.repeatable_read);
+      modes.snapshot ? session_.block_.import_snapshot(*modes.snapshot)
+                     : session_.block_.set_modes(modes.read_only, modes.repeatable_read);
       return;
     }
     if (modes.read_only) {

@@ -24,6 +24,11 @@ std::string StatementControl::change_setting(std::string_view name,
   return session_.find_setting(name).value().value;
 }
 
+std::string StatementControl::export_snapshot() {
+  const std::lock_guard lock(mutex_);
+  return session_.block_.transaction_without_held_rows().export_snapshot();
+}
+
 std::optional<std::string> StatementControl::find_setting(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const std::optional<SettingInForce> setting = session_.find_setting(name);

@@ -18,13 +18,14 @@ class StatementControl final : public SessionControl {
   bool signal_session(int32_t id, Signal signal) override;
   std::string change_setting(std::string_view name, std::optional<std::string_view> value,
                              bool is_local) override;
+  std::string export_snapshot() override;
 
   std::optional<std::string> find_setting(std::string_view name);
 
  private:
   Session& session_;
   const User& user_;
-  std::mutex mutex_;  ///< Guards the session's settings and notices.
+  std::mutex mutex_;  ///< Guards the session's settings, notices and transaction.
 };
 
 }  // namespace winnow

@@ -43,16 +43,16 @@ bool is_insert_of_plain_values(const ast::Statement& statement) {
          });
 }
 
-// Only a statement that names tables may take the transaction's snapshot, or fail to renew it.
-std::shared_ptr<const Snapshot> snapshot_for(const ast::Statement& statement,
-                                             TransactionBlock& block, Database& database) {
+/// Only a statement that names tables may take the transaction's snapshot, or fail to renew it.
+/// For any other it gives null.
+std::shared_ptr<const Snapshot> view_for(const ast::Statement& statement, TransactionBlock& block) {
   const auto* copy = std::get_if<ast::Copy>(&statement.body);
   if (is_insert_of_plain_values(statement) || (copy && copy->is_from)) {
     return block.transaction_without_held_rows().view();
   }
   const bool reads_tables = is_one_of<ast::Query, ast::Explain, ast::Insert, ast::RowChange,
                                       ast::Copy, ast::CreateTableAs, ast::Execute>(statement);
-  return reads_tables ? block.transaction().view() : database.snapshot();
+  return reads_tables ? block.transaction().view() : nullptr;
 }
 
 SpillSpace::Options spill_options(const Settings& server, const SessionSettings::Values& session) {
@@ -113,8 +113,9 @@ StatementRunner::StatementRunner(Session& session, PreparedStatement statement,
 void StatementRunner::plan(std::span<const Type> declared_types,
                            std::optional<std::span<const Value>> values) {
   statements_before_ = session_.statements_started_;
-  BindContext context =
-      make_context(snapshot_for(*statement_, session_.block_, session_.engine_.database()));
+  const std::shared_ptr<const Snapshot> view = view_for(*statement_, session_.block_);
+  lease_ = view ? view->lease : 0;
+  BindContext context = make_context(view ? view : session_.engine_.database().snapshot());
   context.parameter_values = values;
   context.parameter_types = {declared_types.begin(), declared_types.end()};
   prepare(*statement_, context);
@@ -133,7 +134,9 @@ StatementRunner::~StatementRunner() {
   }
 }
 
+// Its caller may have rows of it in hand.
 void StatementRunner::resume() {
+  require_lease();
   watch_.restart(session_.settings().values().statement_timeout);
   if (SqlCursor* cursor = fetch_ ? session_.cursors_.find(fetch_->cursor) : nullptr) {
     cursor->resume();
@@ -165,7 +168,7 @@ std::optional<Batch> StatementRunner::fetch() {
       begin();
     }
     listed_->set_awaits_client(false);
-    batch = produce_();
+    batch = produce_under_lease();
   } catch (...) {
     end_with_current_error();
   }
@@ -176,6 +179,21 @@ std::optional<Batch> StatementRunner::fetch() {
   } else {
     end(nullptr);
   }
+  return batch;
+}
+
+// Without the lease, the others may have erased the rows, and removed the files.
+std::optional<Batch> StatementRunner::produce_under_lease() {
+  std::optional<Batch> batch;
+  try {
+    batch = produce_();
+  } catch (const Error& error) {
+    if (error.state() == sqlstate::kUndefinedFile) {
+      require_lease();
+    }
+    throw;
+  }
+  require_lease();
   return batch;
 }
 
@@ -392,6 +410,10 @@ void StatementRunner::require_usable_transaction() const {
   if (session_.transaction_status() == TransactionStatus::kFailed && !ends_it) {
     throw failed_transaction();
   }
+}
+
+void StatementRunner::require_lease() const {
+  session_.engine_.database().require_lease(lease_);
 }
 
 void StatementRunner::require_writable() const {

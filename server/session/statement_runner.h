@@ -52,6 +52,7 @@ class StatementRunner final : public Portal {
   // statement_runner.cpp
   void plan(std::span<const Type> declared_types, std::optional<std::span<const Value>> values);
   void begin();
+  std::optional<Batch> produce_under_lease();
   void prepare(const ast::Statement& statement, BindContext& context);
   void prepare(const ast::Query& select, BindContext& context);
   void prepare(const ast::Explain& explain, BindContext& context);
@@ -138,6 +139,7 @@ class StatementRunner final : public Portal {
                     Transaction::Extent extent = Transaction::Extent::kRowsSeen) const;
 
   void require_usable_transaction() const;
+  void require_lease() const;
   void require_writable() const;
   Transaction& transaction_for_writing();
   void end(const Error* error);
@@ -166,6 +168,7 @@ class StatementRunner final : public Portal {
   Completion completion_;
 
   std::optional<Readers::Entry> as_reader_;  ///< While there is a plan that reads tables.
+  uint64_t lease_ = 0;  ///< Of the snapshot that it was bound to, if that is a cluster's.
   Plan plan_;
   std::optional<Execution> execution_;
   std::unique_ptr<copy::Loader> loader_;             ///< While COPY FROM receives its data.

@@ -35,6 +35,7 @@ std::optional<int64_t> TransactionBlock::block_start_time() const {
 
 Transaction& TransactionBlock::transaction() {
   Transaction& transaction = transaction_without_held_rows();
+  require_lease_of_held();
   held_bytes_ = 0;
   for (const LooseRows& rows : std::exchange(held_, {})) {
     transaction.apply(engine_.write(rows));
@@ -51,10 +52,11 @@ Transaction& TransactionBlock::transaction_without_held_rows() {
   return *transaction_;
 }
 
-void TransactionBlock::hold(LooseRows rows) {
+void TransactionBlock::hold(LooseRows rows, uint64_t lease) {
   if (rows.batches.empty()) {
     return;
   }
+  lease_of_held_ = held_.empty() ? lease : lease_of_held_;
   for (const Batch& batch : rows.batches) {
     held_bytes_ += batch.flat_bytes() + kBytesPerVector * batch.columns.size();
   }
@@ -120,6 +122,25 @@ void TransactionBlock::set_modes(std::optional<bool> read_only,
                       repeatable_read.value_or(values.repeatable_read));
 }
 
+void TransactionBlock::import_snapshot(const std::string& name) {
+  if (transaction_ || !savepoints_.empty()) {
+    throw Error(sqlstate::kActiveTransaction,
+                "SET TRANSACTION SNAPSHOT must be called before any query");
+  }
+  if (!settings_.values().repeatable_read) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "a snapshot-importing transaction must have isolation level REPEATABLE READ");
+  }
+  std::shared_ptr<const Snapshot> snapshot = engine_.database().import_snapshot(name);
+  if (!snapshot) {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid snapshot identifier: {}",
+                quote_for_message(name))
+        .with_hint("A snapshot can be taken only while the transaction that exported it is open.");
+  }
+  transaction_ = std::make_unique<Transaction>(engine_.database(), std::move(snapshot));
+  settings_.set_modes(/*read_only=*/true, /*repeatable_read=*/true);
+}
+
 void TransactionBlock::begin() {
   status_ = TransactionStatus::kInBlock;
   start_time();
@@ -128,6 +149,7 @@ void TransactionBlock::begin() {
 void TransactionBlock::commit(const StatementWatch& watch) {
   try {
     if (held_.size() == 1 && !transaction_->has_changes()) {
+      require_lease_of_held();
       transaction_.reset();
       engine_.commit_shared(std::move(held_.front()));
     } else if (has_changes()) {
@@ -196,6 +218,10 @@ void TransactionBlock::require_block(std::string_view command) const {
     throw Error(sqlstate::kNoActiveTransaction, "{} can only be used in transaction blocks",
                 command);
   }
+}
+
+void TransactionBlock::require_lease_of_held() const {
+  engine_.database().require_lease(held_.empty() ? 0 : lease_of_held_);
 }
 
 size_t TransactionBlock::find_savepoint(const std::string& name) const {

@@ -34,8 +34,9 @@ class TransactionBlock {
   /// The same, but its view may lack the rows that are held.
   Transaction& transaction_without_held_rows();
   /// Keeps a few new rows out of a partition for as long as nothing needs them there. They may then
-  /// share one with those of later statements, and of other sessions.
-  void hold(LooseRows rows);
+  /// share one with those of later statements, and of other sessions. `lease` is of the snapshot
+  /// that they were made from.
+  void hold(LooseRows rows, uint64_t lease);
   bool has_changes() const;
 
   // A turn outlasts its statement only where the commit may be the next thing to come.
@@ -51,6 +52,8 @@ class TransactionBlock {
 
   /// Repeatable read means one snapshot for all statements, and not one for each.
   void set_modes(std::optional<bool> read_only, std::optional<bool> repeatable_read);
+  /// Takes a snapshot that another transaction has exported, and makes this one read-only.
+  void import_snapshot(const std::string& name);
   void begin();
   /// Both leave the session idle, even where commit throws.
   void commit(const StatementWatch& watch);
@@ -82,6 +85,7 @@ class TransactionBlock {
   };
 
   void require_block(std::string_view command) const;
+  void require_lease_of_held() const;
   size_t find_savepoint(const std::string& name) const;
   void restore(const Savepoint& savepoint);
 
@@ -92,6 +96,7 @@ class TransactionBlock {
   std::unique_ptr<Transaction> transaction_;
   std::vector<LooseRows> held_;  ///< They follow all the transaction's changes and savepoints.
   size_t held_bytes_ = 0;
+  uint64_t lease_of_held_ = 0;  ///< Of the first.
   SessionSettings settings_;
   std::optional<SessionSettings::Values> saved_settings_;  ///< What a rollback goes back to.
   /// What a commit leaves, once SET LOCAL has made that differ from settings_.

@@ -19,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 
 /// A reader that ends sooner is not worth a notice.
 constexpr std::chrono::milliseconds kPatience{100};
+constexpr std::chrono::seconds kPatienceWithServers{3};
 constexpr std::chrono::seconds kBetweenNotices{10};
 
 }  // namespace
@@ -37,9 +38,12 @@ class StatementRunner::VacuumRun {
                        vacuum_.names.empty() && is_superuser(runner_.user_) ? std::nullopt
                                                                             : std::optional(tables),
                        runner_.make_merge_context());
+      if (runner_.server_settings_->is_in_cluster()) {
+        next_notice_ = Clock::now() + kPatienceWithServers;
+      }
     }
     while (true) {
-      const std::vector<PendingRemovals::Retired> awaited = erasure_->advance(kPatience);
+      const Erasure::Awaited awaited = erasure_->advance(kPatience);
       if (awaited.empty()) {
         failure_.throw_if_any();
         return std::nullopt;
@@ -61,16 +65,19 @@ class StatementRunner::VacuumRun {
   }
 
  private:
-  std::string describe_holders(std::span<const PendingRemovals::Retired> awaited) const {
+  std::string describe_holders(const Erasure::Awaited& awaited) const {
     std::vector<std::string> holders;
     for (const Reader& reader : runner_.session_.engine_.readers().list()) {
-      if (std::ranges::any_of(awaited, [&](const PendingRemovals::Retired& retired) {
+      if (std::ranges::any_of(awaited.partitions, [&](const PendingRemovals::Retired& retired) {
             return reader.may_hold(retired.table, retired.commit_number);
           })) {
         holders.push_back(may_oversee(runner_.user_, reader.user_name)
                               ? reader.describe()
                               : fmt::format("session {}", reader.session_id));
       }
+    }
+    for (const Member& member : awaited.servers) {
+      holders.push_back(fmt::format("server {} ({})", member.id, member.name));
     }
     return holders.empty() ? "a merge or a statement that began before it"
                            : fmt::to_string(fmt::join(holders, " and "));
@@ -109,7 +116,7 @@ std::vector<TableId> StatementRunner::begin_upkeep(std::span<const ast::Qualifie
 
   Database& database = session_.engine_.database();
   std::vector<TableId> tables;
-  std::shared_ptr<const Snapshot> snapshot = database.snapshot();
+  std::shared_ptr<const Snapshot> snapshot = database.newest();
   for (const ast::QualifiedName& name : names) {
     tables.push_back(resolve_base_table(name, *snapshot)->schema->id);
   }

@@ -98,7 +98,7 @@ BackupListing BackupListing::decode(std::string_view text) {
 
 BackupListing BackupListing::read(const std::string& folder) {
   const std::string path(kListingFile);
-  const std::string text = read_whole(*open_local_file_store(folder, 1), path);
+  const std::string text = open_local_file_store(folder, 1)->read_whole(path);
   return reading_file(std::filesystem::path(folder) / path, [&] { return decode(text); });
 }
 

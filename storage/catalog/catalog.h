@@ -39,7 +39,8 @@ struct VectorRecord {
   uint64_t file_id = 0;
   delta::Frame frame;
   uint64_t count = 0;
-  int64_t deleted_at = 0;  ///< None of its rows was deleted earlier.
+  int64_t deleted_at = 0;   ///< None of its rows was deleted earlier.
+  uint64_t deleted_in = 0;  ///< Nor by an earlier commit. It is not in the row.
 };
 
 /// The catalog as one commit left it. Partitions are in the order of their places and ids.
@@ -64,7 +65,25 @@ struct CatalogCommit {
   std::vector<PartitionId> retired_vectors;
   std::vector<Receipt> receipts;
   std::vector<AuditEntry> audit;
+
+  /// Makes it add all that the state has.
+  void add(CatalogState state) {
+    added_tables = std::move(state.tables);
+    added_partitions = std::move(state.partitions);
+    added_vectors = std::move(state.vectors);
+  }
 };
+
+/// A whole catalog, for one of another kind to start from. CatalogCopy explains the first two.
+struct CatalogImage {
+  std::string database_id;
+  std::map<uint64_t, std::string> runs = {};
+  uint64_t next_id = 1;
+  CatalogCommit contents = {};  ///< As if its last commit had added everything.
+};
+
+/// 128 random bits in hexadecimal.
+std::string make_token();
 
 /// A whole catalog, as its last commit left it.
 struct CatalogCopy {

@@ -19,7 +19,7 @@ void CommitMark::write(uint64_t commit_number) {
   if (!file_) {
     file_.emplace(path_, O_WRONLY | O_CREAT);
   }
-  file_->overwrite(fmt::format("{0:020} {0:020}\n", commit_number));
+  file_->write(0, fmt::format("{0:020} {0:020}\n", commit_number));
 }
 
 }  // namespace winnow

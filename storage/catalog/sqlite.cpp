@@ -8,6 +8,52 @@
 
 namespace winnow::sqlite {
 
+class Connection::Cursor final : public sql::Cursor {
+ public:
+  Cursor(const Connection& connection, const char* sql)
+      : connection_(connection), handle_(nullptr, sqlite3_finalize) {
+    sqlite3_stmt* handle = nullptr;
+    connection.check(sqlite3_prepare_v2(connection.handle_.get(), sql, -1, &handle, nullptr));
+    handle_.reset(handle);
+  }
+
+  void start(std::span<const sql::Argument> arguments) override {
+    sqlite3_reset(handle_.get());
+    for (int number = 1; const sql::Argument& argument : arguments) {
+      connection_.check(std::visit([&](auto value) { return bind(number++, value); }, argument));
+    }
+  }
+
+  bool next() override {
+    const int status = sqlite3_step(handle_.get());
+    connection_.check(status);
+    return status == SQLITE_ROW;
+  }
+
+  int column_count() const override { return sqlite3_column_count(handle_.get()); }
+  bool is_null(int column) const override {
+    return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+  }
+  int64_t integer(int column) const override { return sqlite3_column_int64(handle_.get(), column); }
+  double real(int column) const override { return sqlite3_column_double(handle_.get(), column); }
+  std::string text(int column) const override {
+    const unsigned char* text = sqlite3_column_text(handle_.get(), column);
+    return text ? reinterpret_cast<const char*>(text) : "";
+  }
+
+ private:
+  int bind(int number, std::monostate /*null*/) { return sqlite3_bind_null(handle_.get(), number); }
+  int bind(int number, int64_t value) { return sqlite3_bind_int64(handle_.get(), number, value); }
+  int bind(int number, double value) { return sqlite3_bind_double(handle_.get(), number, value); }
+  int bind(int number, std::string_view value) {
+    return sqlite3_bind_text64(handle_.get(), number, value.data(), value.size(), SQLITE_TRANSIENT,
+                               SQLITE_UTF8);
+  }
+
+  const Connection& connection_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
 Connection::Connection(std::string path, int flags)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* handle = nullptr;
@@ -60,66 +106,8 @@ void Connection::roll_back() noexcept {
   sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
-Statement::Statement(Connection& connection, const char* sql)
-    : connection_(connection), handle_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* handle = nullptr;
-  connection.check(sqlite3_prepare_v2(connection.handle_.get(), sql, -1, &handle, nullptr));
-  handle_.reset(handle);
-}
-
-bool Statement::next() {
-  const int status = sqlite3_step(handle_.get());
-  connection_.check(status);
-  return status == SQLITE_ROW;
-}
-
-int64_t Statement::single_integer() {
-  if (!next()) {
-    throw Error(sqlstate::kDataCorrupted, "the catalog \"{}\" lacks a row", connection_.path());
-  }
-  return integer(0);
-}
-
-int Statement::column_count() const {
-  return sqlite3_column_count(handle_.get());
-}
-
-bool Statement::is_null(int column) const {
-  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
-}
-
-int64_t Statement::integer(int column) const {
-  return sqlite3_column_int64(handle_.get(), column);
-}
-
-double Statement::real(int column) const {
-  return sqlite3_column_double(handle_.get(), column);
-}
-
-std::string Statement::text(int column) const {
-  const unsigned char* text = sqlite3_column_text(handle_.get(), column);
-  return text ? reinterpret_cast<const char*>(text) : "";
-}
-
-void Statement::reset() {
-  sqlite3_reset(handle_.get());
-}
-
-void Statement::bind_null(int number) {
-  connection_.check(sqlite3_bind_null(handle_.get(), number));
-}
-
-void Statement::bind_integer(int number, int64_t value) {
-  connection_.check(sqlite3_bind_int64(handle_.get(), number, value));
-}
-
-void Statement::bind(int number, double value) {
-  connection_.check(sqlite3_bind_double(handle_.get(), number, value));
-}
-
-void Statement::bind(int number, std::string_view value) {
-  connection_.check(sqlite3_bind_text64(handle_.get(), number, value.data(), value.size(),
-                                        SQLITE_TRANSIENT, SQLITE_UTF8));
+std::unique_ptr<sql::Cursor> Connection::prepare(const char* sql) {
+  return std::make_unique<Cursor>(*this, sql);
 }
 
 }  // namespace winnow::sqlite

@@ -6,10 +6,10 @@
 #include <sqlite3.h>
 
 #include "core/hash.h"
+#include "storage/catalog/audit_rows.h"
+#include "storage/catalog/catalog_rows.h"
 #include "storage/catalog/commit_mark.h"
 #include "storage/catalog/sqlite.h"
-#include "storage/catalog/sqlite_audit.h"
-#include "storage/catalog/sqlite_rows.h"
 #include "storage/encoding/bytes.h"
 #include "storage/files/descriptor.h"
 #include "storage/format/partition_files.h"
@@ -18,7 +18,7 @@ namespace winnow {
 namespace {
 
 namespace fs = std::filesystem;
-using sqlite::Statement;
+using sql::Statement;
 
 constexpr int64_t kCatalogVersion = 3;
 
@@ -72,6 +72,38 @@ constexpr const char* kSchema = R"(
   PRAGMA user_version = 1;
 )";
 
+constexpr const char* kToFormat2 = R"(
+  CREATE TABLE audit (
+    number INTEGER PRIMARY KEY, user_name TEXT NOT NULL, command TEXT NOT NULL,
+    table_id INTEGER NOT NULL, table_name TEXT NOT NULL, row_count INTEGER NOT NULL,
+    at INTEGER NOT NULL, erased_at INTEGER);
+)";
+
+constexpr const char* kToFormat3 = R"(
+  CREATE TABLE identity (database_id TEXT NOT NULL);
+  INSERT INTO identity VALUES (lower(hex(randomblob(16))));
+  CREATE TABLE runs (first_commit INTEGER PRIMARY KEY, token TEXT NOT NULL);
+  PRAGMA user_version = 3;
+)";
+
+/// SQLite has no checksums of values. This is the sum of a hash of each row that meets
+/// `condition`, but for its last column, `retired`; so a commit can add and subtract its own.
+uint64_t digest_of(sql::Connection& connection, const std::string& condition) {
+  uint64_t sum = 0;
+  for (const char* table : kVersionedTables) {
+    Statement rows(connection, fmt::format("SELECT * FROM {} WHERE {}", table, condition).c_str());
+    while (rows.next()) {
+      std::string values;
+      for (int column = 0; column + 1 < rows.column_count(); ++column) {
+        put_string(rows.text(column), values);
+        put_fixed(rows.is_null(column), values);
+      }
+      sum += hash_key(values);
+    }
+  }
+  return sum;
+}
+
 std::unique_ptr<Descriptor> lock_folder(const fs::path& folder) {
   auto lock = std::make_unique<Descriptor>(make_folder(folder) / "lock", O_RDWR | O_CREAT);
   if (!lock->try_lock()) {
@@ -93,13 +125,13 @@ class SqliteCatalog final : public Catalog {
     if (version > kCatalogVersion) {
       throw Error(sqlstate::kFeatureNotSupported,
                   "the catalog \"{}\" is in format {}, and this version of Winnow reads up to {}",
-                  connection_.path(), version, kCatalogVersion);
+                  connection_.name(), version, kCatalogVersion);
     }
     // A new catalog would take every partition for an orphan.
     if (version == 0 && (!lock_ || fs::exists(folder / kPartitionsFolder))) {
       throw Error(sqlstate::kDataCorrupted,
                   "the catalog \"{}\" is missing or empty, and the partitions beside it need it",
-                  connection_.path());
+                  connection_.name());
     }
     if (lock_) {
       connection_.execute(
@@ -114,45 +146,22 @@ class SqliteCatalog final : public Catalog {
     }
   }
 
-  uint64_t last_commit_number() override {
-    return Statement(connection_, "SELECT max(number) FROM commits").single_integer();
-  }
+  uint64_t last_commit_number() override { return load_last_commit_number(connection_); }
 
   CatalogState load(uint64_t commit_number) override {
     CatalogState state;
-    state.commit_number = commit_number;
-    connection_.in_transaction("BEGIN", [&] {
-      state.tables = load_tables(connection_, commit_number);
-      state.partitions = load_partitions(connection_, commit_number);
-      state.vectors = load_vectors(connection_, commit_number);
-    });
+    connection_.in_transaction("BEGIN", [&] { state = load_rows(connection_, 0, commit_number); });
     return state;
   }
 
   void commit(const CatalogCommit& commit) override {
     write([&] {
-      if (commit.number != last_commit_number() + 1) {
-        throw Error(sqlstate::kSerializationFailure, "the catalog has moved on from commit {}",
-                    commit.number - 1);
-      }
-      for (const TableId table : commit.retired_tables) {
-        retire_table(connection_, table, commit.number);
-      }
-      for (const TableSchema& table : commit.added_tables) {
-        add_table(connection_, table, commit.number);
-      }
-      record_partitions(connection_, commit);
-      record_vectors(connection_, commit);
-      record_receipts(connection_, commit);
-      record_audit_rows(connection_, commit.audit);
+      record_commit(connection_, commit, /*begins_run=*/!has_committed_);
       const uint64_t digest = last_digest() + 1 +
-                              digest_of(fmt::format("added = {}", commit.number)) -
-                              digest_of(fmt::format("retired = {}", commit.number));
+                              digest_of(connection_, fmt::format("added = {}", commit.number)) -
+                              digest_of(connection_, fmt::format("retired = {}", commit.number));
       Statement(connection_, "INSERT INTO commits VALUES (?, ?, ?)")
           .run(commit.number, commit.token, digest);
-      if (!has_committed_) {
-        Statement(connection_, "INSERT INTO runs VALUES (?, ?)").run(commit.number, commit.token);
-      }
     });
     has_committed_ = true;
     mark_.write(commit.number);
@@ -199,7 +208,7 @@ class SqliteCatalog final : public Catalog {
     if (Statement(connection_, "PRAGMA wal_checkpoint(TRUNCATE)").single_integer() != 0) {
       throw Error(sqlstate::kObjectInUse,
                   "cannot empty the log of the catalog \"{}\": another program is reading it",
-                  connection_.path());
+                  connection_.name());
     }
   }
 
@@ -212,14 +221,7 @@ class SqliteCatalog final : public Catalog {
   CatalogCopy copy() override {
     CatalogCopy copy;
     connection_.in_transaction("BEGIN", [&] {
-      Statement identity(connection_, "SELECT database_id FROM identity");
-      if (!identity.next()) {
-        throw damaged_catalog(connection_, "it has no identity");
-      }
-      copy.database_id = identity.text(0);
-      for (Statement runs(connection_, "SELECT first_commit, token FROM runs"); runs.next();) {
-        copy.runs.emplace(runs.integer(0), runs.text(1));
-      }
+      copy = load_lineage(connection_);
       copy.sqlite_file = connection_.serialize();
     });
     return copy;
@@ -234,16 +236,10 @@ class SqliteCatalog final : public Catalog {
         throw damaged_catalog(connection_, check.text(0));
       }
       const uint64_t last = last_commit_number();
-      if (last_digest() != last + digest_of("retired IS NULL")) {
+      if (last_digest() != last + digest_of(connection_, "retired IS NULL")) {
         throw damaged_catalog(connection_, "its rows do not match their digest");
       }
-      if (Statement(connection_, R"(
-            SELECT 1 FROM ids, (SELECT id FROM tables UNION ALL SELECT id FROM partitions
-                                UNION ALL SELECT file_id FROM vectors)
-            WHERE id >= next_id)")
-              .next()) {
-        throw damaged_catalog(connection_, "it would give out an id again");
-      }
+      require_unused_ids(connection_);
       if (marked > last) {
         throw damaged_catalog(
             connection_,
@@ -264,38 +260,15 @@ class SqliteCatalog final : public Catalog {
   void upgrade(int64_t version) {
     write([&] {
       if (version < 2) {
-        create_audit_table(connection_);
+        connection_.execute(kToFormat2);
       }
-      connection_.execute(R"(
-        CREATE TABLE identity (database_id TEXT NOT NULL);
-        INSERT INTO identity VALUES (lower(hex(randomblob(16))));
-        CREATE TABLE runs (first_commit INTEGER PRIMARY KEY, token TEXT NOT NULL);
-        PRAGMA user_version = 3)");
+      connection_.execute(kToFormat3);
     });
   }
 
   uint64_t last_digest() {
     return Statement(connection_, "SELECT digest FROM commits ORDER BY number DESC")
         .single_integer();
-  }
-
-  /// SQLite has no checksums of values. This is the sum of a hash of each row that meets
-  /// `condition`, but for its last column, `retired`; so a commit can add and subtract its own.
-  uint64_t digest_of(const std::string& condition) {
-    uint64_t sum = 0;
-    for (const char* table : kVersionedTables) {
-      Statement rows(connection_,
-                     fmt::format("SELECT * FROM {} WHERE {}", table, condition).c_str());
-      while (rows.next()) {
-        std::string values;
-        for (int column = 0; column + 1 < rows.column_count(); ++column) {
-          put_string(rows.text(column), values);
-          put_fixed(rows.is_null(column), values);
-        }
-        sum += hash_key(values);
-      }
-    }
-    return sum;
   }
 
   std::unique_ptr<Descriptor> lock_;  ///< Null for a reader. Released after the connection closes.
@@ -312,6 +285,26 @@ std::unique_ptr<Catalog> open_sqlite_catalog(const std::string& data_dir, Catalo
 
 std::unique_ptr<Catalog> open_catalog_copy(const std::string& folder, std::string_view file_name) {
   return std::make_unique<SqliteCatalog>(folder, file_name, CatalogAccess::kRead);
+}
+
+CatalogImage read_sqlite_image(const std::string& data_dir) {
+  sqlite::Connection connection(fs::path(data_dir) / kCatalogFile, SQLITE_OPEN_READONLY);
+  CatalogImage image;
+  connection.in_transaction("BEGIN", [&] { image = load_image(connection); });
+  return image;
+}
+
+CatalogCopy copy_of(const CatalogImage& image) {
+  sqlite::Connection connection(":memory:", SQLITE_OPEN_READWRITE);
+  for (const char* step : {kSchema, kToFormat2, kToFormat3}) {
+    connection.execute(step);
+  }
+  connection.execute("DELETE FROM ids; DELETE FROM commits; DELETE FROM identity; VACUUM");
+  record_image(connection, image);
+  const CatalogCommit& last = image.contents;
+  Statement(connection, "INSERT INTO commits VALUES (?, ?, ?)")
+      .run(last.number, last.token, last.number + digest_of(connection, "retired IS NULL"));
+  return {image.database_id, image.runs, connection.serialize()};
 }
 
 }  // namespace winnow

@@ -21,4 +21,8 @@ std::unique_ptr<Catalog> open_sqlite_catalog(const std::string& data_dir, Catalo
 /// For reading the file of a CatalogCopy.
 std::unique_ptr<Catalog> open_catalog_copy(const std::string& folder, std::string_view file_name);
 
+/// Of the catalog in `data_dir`, which is in the current format.
+CatalogImage read_sqlite_image(const std::string& data_dir);
+CatalogCopy copy_of(const CatalogImage& image);
+
 }  // namespace winnow

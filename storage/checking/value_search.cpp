@@ -40,18 +40,21 @@ std::vector<std::string> raw_forms_of(std::string_view value) {
 
 class Search {
  public:
-  Search(const std::string& data_dir, Catalog& catalog, std::string_view value)
-      : root_(data_dir),
-        value_(value),
+  Search(FileStore& files, Catalog& catalog, std::string_view value)
+      : value_(value),
         raw_forms_(raw_forms_of(value)),
-        files_(open_local_file_store(data_dir, Settings().storage.max_open_files)),
-        store_(*files_, settings_for_checking()) {
+        files_(files),
+        store_(files, settings_for_checking()) {
+    if (value.empty()) {
+      throw Error(sqlstate::kInvalidParameterValue, "the value to find is empty");
+    }
     store_.checks_values = true;
     state_ = catalog.load(catalog.last_commit_number());
-    vectors_ = read_vectors(*files_, state_);
+    vectors_ = read_vectors(files_, state_);
   }
 
-  SearchReport run() {
+  /// `root` is the files' folder, if they have one, and is searched for other files too.
+  SearchReport run(const std::optional<fs::path>& root) {
     for (int look = 0; look < kMostLooks; ++look) {
       report_.unreadable.clear();
       search_partitions();
@@ -60,13 +63,16 @@ class Search {
       }
       std::this_thread::sleep_for(kBetweenLooks);
     }
-    search_other_files({});
+    if (root) {
+      root_ = *root;
+      search_other_files({});
+    }
     return std::move(report_);
   }
 
  private:
   void search_partitions() {
-    for (const PartitionId id : find_orphans(*files_, decoded_)) {
+    for (const PartitionId id : find_orphans(files_, decoded_)) {
       try {
         std::ranges::move(search_partition(id), std::back_inserter(report_.places));
         decoded_.insert(id);
@@ -79,7 +85,7 @@ class Search {
   /// An index and a filter hold only hashes, and only of values that the data has.
   std::vector<std::string> search_partition(PartitionId id) {
     const PartitionPaths paths(id);
-    const std::string file = read_whole(*files_, paths.manifest);
+    const std::string file = files_.read_whole(paths.manifest);
     std::string_view rest = file;
     const Manifest manifest = reading_file(paths.manifest, [&] { return Manifest::decode(rest); });
     PartitionRecord record = record_of(manifest);
@@ -212,7 +218,7 @@ class Search {
   fs::path root_;
   std::string_view value_;
   std::vector<std::string> raw_forms_;
-  std::unique_ptr<FileStore> files_;
+  FileStore& files_;
   PartitionStore store_;
   CatalogState state_;
   DeletionVectors vectors_;
@@ -225,10 +231,12 @@ class Search {
 
 SearchReport search_data_folder(const std::string& data_dir, Catalog& catalog,
                                 std::string_view value) {
-  if (value.empty()) {
-    throw Error(sqlstate::kInvalidParameterValue, "the value to find is empty");
-  }
-  return Search(data_dir, catalog, value).run();
+  const auto files = open_local_file_store(data_dir, Settings().storage.max_open_files);
+  return Search(*files, catalog, value).run(data_dir);
+}
+
+SearchReport search_partitions(FileStore& files, Catalog& catalog, std::string_view value) {
+  return Search(files, catalog, value).run(std::nullopt);
 }
 
 }  // namespace winnow

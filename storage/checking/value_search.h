@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "storage/catalog/catalog.h"
+#include "storage/files/file_store.h"
 
 namespace winnow {
 
@@ -20,5 +21,7 @@ struct SearchReport {
 /// equal it.
 SearchReport search_data_folder(const std::string& data_dir, Catalog& catalog,
                                 std::string_view value);
+/// The same in all the partitions of a file store, and nowhere else.
+SearchReport search_partitions(FileStore& files, Catalog& catalog, std::string_view value);
 
 }  // namespace winnow

@@ -32,7 +32,7 @@ class PartitionVerifier {
         files_(partition.store().files) {}
 
   void verify_manifest() const {
-    const std::string file = read_whole(files_, paths_.manifest);
+    const std::string file = files_.read_whole(paths_.manifest);
     reading_file(paths_.manifest, [&] {
       require_intact(record_of(Manifest::decode_whole(file)) == partition_.record(),
                      "it disagrees with the catalog");
@@ -61,7 +61,7 @@ class PartitionVerifier {
   };
 
   std::string read_checked(const std::string& path, const FileKind& kind, uint64_t size) const {
-    std::string file = read_whole(files_, path);
+    std::string file = files_.read_whole(path);
     reading_file(path, [&] {
       FileHeader::decode(file, kind);
       require_intact(file.starts_with(manifest_.header.encode(kind)), "it is another partition's");

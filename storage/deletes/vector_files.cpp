@@ -52,10 +52,10 @@ DeletionVectors read_vectors(FileStore& files, const CatalogState& state) {
   uint64_t id_of_file = 0;
   for (const VectorRecord& record : records) {
     const std::string path = vector_file_path(record.file_id);
-    const Moment since{0, record.deleted_at};
+    const Moment since{record.deleted_in, record.deleted_at};
     try {
       if (id_of_file != record.file_id) {
-        file = read_whole(files, path);
+        file = files.read_whole(path);
         id_of_file = record.file_id;
       }
       vectors[record.partition] = std::make_shared<DeletionVector>(
@@ -76,7 +76,7 @@ std::vector<VectorRecord> write_vectors(FileStore& files, uint64_t file_id,
   std::vector<VectorRecord> records;
   for (const auto& [partition, vector] : vectors) {
     records.push_back({partition, file_id, delta::append_frame(vector->rows(), file),
-                       vector->count(), vector->since().time});
+                       vector->count(), vector->since().time, vector->since().commit_number});
   }
 
   const std::string path = vector_file_path(file_id);

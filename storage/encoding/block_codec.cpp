@@ -144,6 +144,17 @@ void keep_by_codes(const PackedIntegers& packed, size_t entry_count, Rows wanted
   keep_rows(rows, [&, next = codes.get()](uint32_t /*row*/) mutable { return is_wanted[*next++]; });
 }
 
+/// Returns the codes that are in use, and makes each its position among those.
+Selection renumber(std::span<uint32_t> codes) {
+  Selection used(codes.begin(), codes.end());
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  for (uint32_t& code : codes) {
+    code = static_cast<uint32_t>(std::ranges::lower_bound(used, code) - used.begin());
+  }
+  return used;
+}
+
 /// Reads a block's parts from the outside in. Each step is given the tag that begins its part.
 class BlockDecoder {
  public:
@@ -151,6 +162,12 @@ class BlockDecoder {
 
   Vector decode(Rows rows) {
     const Tag tag = next_tag();
+    if (const EncodedBlock* entries = block_.undecoded_dictionary;
+        entries && tag == Tag::kSharedCodes) {
+      const auto codes = read_codes(rows, entries->row_count);
+      const Selection used = renumber({codes.get(), rows.size()});
+      return Vector::dictionary(decode_block(*entries, used), codes, rows.size());
+    }
     if (tag == Tag::kSharedCodes) {
       require_intact(block_.shared_dictionary != nullptr, "a dictionary is missing");
       const Vector& entries = *block_.shared_dictionary;
@@ -173,21 +190,11 @@ class BlockDecoder {
   Vector read_dictionary(Rows rows) {
     const size_t entry_count = reader_.varint(block_.row_count);
     const auto codes = read_codes(rows, entry_count);
-    const std::span<uint32_t> code_span(codes.get(), rows.size());
 
     // For a few rows, decode only the entries that they use.
     constexpr size_t kFewRows = 32;
-    Selection used;
-    if (rows.size() > kFewRows) {
-      used = select_all(entry_count);
-    } else {
-      used.assign(code_span.begin(), code_span.end());
-      std::ranges::sort(used);
-      used.erase(std::unique(used.begin(), used.end()), used.end());
-      for (uint32_t& code : code_span) {
-        code = static_cast<uint32_t>(std::ranges::lower_bound(used, code) - used.begin());
-      }
-    }
+    const Selection used =
+        rows.size() > kFewRows ? select_all(entry_count) : renumber({codes.get(), rows.size()});
     return Vector::dictionary(read_values(next_tag(), entry_count, used), codes, rows.size());
   }
 

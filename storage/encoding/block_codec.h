@@ -27,6 +27,7 @@ struct EncodedBlock {
   Type type;
   size_t row_count = 0;
   const Vector* shared_dictionary = nullptr;
+  const EncodedBlock* undecoded_dictionary = nullptr;  ///< In its place.
 };
 
 /// A vector of just the given rows, at a cost that follows their number where the encoding allows.

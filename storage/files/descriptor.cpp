@@ -66,9 +66,21 @@ void Descriptor::append(std::string_view bytes) const {
   }
 }
 
-void Descriptor::overwrite(std::string_view bytes) const {
-  call_system("write", path_, [&] { return ::lseek(number_, 0, SEEK_SET); });
-  append(bytes);
+void Descriptor::write(uint64_t offset, std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = call_system("write", path_, [&] {
+      return ::pwrite(number_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    });
+    offset += count;
+    bytes.remove_prefix(count);
+  }
+}
+
+void Descriptor::clear(uint64_t offset, size_t bytes) const {
+  if (::fallocate(number_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+                  static_cast<off_t>(bytes)) != 0) {
+    write(offset, std::string(bytes, '\0'));
+  }
 }
 
 void Descriptor::allocate(uint64_t bytes) const {

@@ -28,8 +28,10 @@ class Descriptor {
   /// returns false.
   bool try_read(uint64_t offset, std::span<char> into) const;
   void append(std::string_view bytes) const;
-  /// Writes over the start of the file.
-  void overwrite(std::string_view bytes) const;
+  /// Any number of threads may write at once.
+  void write(uint64_t offset, std::string_view bytes) const;
+  /// Makes those bytes zeros, and frees their room if the file system can.
+  void clear(uint64_t offset, size_t bytes) const;
   /// Makes the file at least this long, with room on the disk for all of it.
   void allocate(uint64_t bytes) const;
   void sync() const;

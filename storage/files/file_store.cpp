@@ -14,10 +14,10 @@ void add_request(const ReadRequest& request, std::vector<ReadRequest>& requests)
   requests.push_back(request);
 }
 
-std::string read_whole(FileStore& files, const std::string& path) {
-  std::string bytes(files.size(path), '\0');
+std::string FileStore::read_whole(const std::string& path) {
+  std::string bytes(size(path), '\0');
   const ReadRequest request{&path, 0, bytes};
-  files.read({&request, 1});
+  read({&request, 1});
   return bytes;
 }
 

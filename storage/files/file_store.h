@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,8 +27,17 @@ struct ReadRequest {
   std::span<char> into;
 };
 
+struct RemoteCounters {
+  uint64_t requests = 0;
+  uint64_t retries = 0;  ///< Among those.
+  uint64_t received_bytes = 0;
+  uint64_t sent_bytes = 0;
+  uint64_t cached_bytes = 0;  ///< At this moment.
+};
+
 /// Files that are written once and never changed, under relative paths that are never reused.
-/// Thread-safe. Every error names its file.
+/// Thread-safe. Every error names its file. One that is missing is 58P01, and a store that cannot
+/// be reached is 57P03.
 class FileStore {
  public:
   virtual ~FileStore() = default;
@@ -40,6 +50,11 @@ class FileStore {
   /// Fills every request, in any order or side by side. A file that ends too soon is XX001.
   virtual void read(std::span<const ReadRequest> requests) = 0;
   virtual uint64_t size(const std::string& path) = 0;
+  virtual std::string read_whole(const std::string& path);
+  /// Drops whatever copies it keeps of the files in a folder.
+  virtual void forget(const std::string& /*folder*/) noexcept {}
+  /// Nothing, unless it is across a network.
+  virtual std::optional<RemoteCounters> counters() const { return std::nullopt; }
 
   /// The names directly in `folder`: none if it does not exist.
   virtual std::vector<std::string> list(const std::string& folder) = 0;
@@ -54,8 +69,6 @@ class FileStore {
 
 /// Appends `request`, or extends the last one if it continues that in the file and in memory.
 void add_request(const ReadRequest& request, std::vector<ReadRequest>& requests);
-
-std::string read_whole(FileStore& files, const std::string& path);
 
 /// Calls `write`, and again with some of the spare room each time that it finds the disk full.
 template <typename Write>

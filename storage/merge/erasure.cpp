@@ -1,11 +1,14 @@
 #include "storage/merge/erasure.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "storage/transaction.h"
 
 namespace winnow {
 namespace {
+
+constexpr std::chrono::milliseconds kLongestPauseOfErasure{50};
 
 std::optional<change::AlterTable> plan_forgetting(const std::shared_ptr<const Table>& table) {
   if (!table) {
@@ -57,8 +60,11 @@ Erasure::Erasure(Database& database, Merger& merger,
       context_(std::move(context)),
       failure_(context_.check_interruption),
       covers_all_(!tables) {
-  const std::shared_ptr<const Snapshot> snapshot = database.snapshot();
+  const std::shared_ptr<const Snapshot> snapshot = database.newest();
   first_commit_ = snapshot->commit_number;
+  for (const Member& member : database.members()) {
+    first_renewals_[member.id] = member.renewals;
+  }
   for (const auto& [name, each] : snapshot->tables) {
     if (covers_all_ || std::ranges::count(*tables, each->schema->id) > 0) {
       tables_.push_back(each->schema);
@@ -67,19 +73,24 @@ Erasure::Erasure(Database& database, Merger& merger,
 }
 
 // A merge that was running may yet write copies of rows that have been deleted. It holds its inputs
-// until it ends, so there is another look after each wait.
-std::vector<PendingRemovals::Retired> Erasure::advance(std::chrono::milliseconds patience) {
-  PendingRemovals& removals = database_.store().removals;
+// until it ends, so there is another look after each wait. One that finds no such copy in a table
+// may have missed one that was retired meanwhile, so a last wait follows it.
+Erasure::Awaited Erasure::advance(std::chrono::milliseconds patience) {
   if (!last_commit_) {
     rewrite();
   }
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (true) {
-    removals.retry_failures();
-    if (const auto awaited = find_awaited(); !awaited.empty()) {
-      if (!removals.wait_for(awaited.front().partition, patience)) {
-        return find_awaited();
+    database_.remove_retired();
+    if (Awaited awaited = find_awaited(); !awaited.empty()) {
+      if (std::chrono::steady_clock::now() >= deadline) {
+        return awaited;
       }
-    } else if (!rewrite()) {
+      std::this_thread::sleep_for(pause_);
+      pause_ = std::min(2 * pause_, kLongestPauseOfErasure);
+    } else if (!is_last_wait_) {
+      is_last_wait_ = !rewrite();
+    } else {
       for (const std::shared_ptr<const TableSchema>& table : tables_) {
         forget_unused_defaults(database_, table->id, context_.check_interruption);
       }
@@ -103,15 +114,25 @@ bool Erasure::rewrite() {
   return had_work;
 }
 
-std::vector<PendingRemovals::Retired> Erasure::find_awaited() const {
-  std::vector<PendingRemovals::Retired> awaited = database_.store().removals.list();
-  std::erase_if(awaited, [&](const PendingRemovals::Retired& retired) {
+Erasure::Awaited Erasure::find_awaited() const {
+  Awaited awaited{database_.retired(), database_.members()};
+  std::erase_if(awaited.partitions, [&](const PendingRemovals::Retired& retired) {
     // By name too, for a table that was dropped and made again.
     const auto had_it = [&](const std::shared_ptr<const TableSchema>& table) {
       return table->id == retired.table || table->name == retired.table_name;
     };
     return retired.commit_number > last_commit_ ||
            (!covers_all_ && std::ranges::none_of(tables_, had_it));
+  });
+  std::erase_if(awaited.servers, [&](const Member& member) {
+    const auto first = first_renewals_.find(member.id);
+    const bool is_silent = first != first_renewals_.end() && first->second == member.renewals;
+    const auto may_need = [&](const PendingRemovals::Retired& retired) {
+      return member.commit_number < retired.commit_number ||
+             std::ranges::count(member.held_partitions, retired.partition) > 0;
+    };
+    return member.is_self || (!is_silent && member.leftovers == 0 &&
+                              std::ranges::none_of(awaited.partitions, may_need));
   });
   return awaited;
 }
@@ -134,7 +155,7 @@ std::map<std::string, ErasureDebt> find_erasure_debts(Database& database) {
       note(debt, first_deletion(listed, *table->schema));
     }
   }
-  for (const PendingRemovals::Retired& retired : database.store().removals.list()) {
+  for (const PendingRemovals::Retired& retired : database.retired()) {
     if (retired.deleted_at) {
       const auto table = snapshot->find(retired.table);
       note(debts[table ? table->schema->name : retired.table_name], retired.deleted_at);

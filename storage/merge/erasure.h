@@ -16,15 +16,24 @@ class Erasure {
   Erasure(Database& database, Merger& merger, const std::optional<std::vector<TableId>>& tables,
           MergeContext context);
 
-  /// Does what it can, and waits that long for older snapshots to end. Returns the partitions that
-  /// they still keep on the disk; once there are none, the erasure is complete. A table
-  /// that cannot be rewritten fails it, but only then.
-  std::vector<PendingRemovals::Retired> advance(std::chrono::milliseconds patience);
+  /// What keeps it from ending.
+  struct Awaited {
+    std::vector<PendingRemovals::Retired> partitions;  ///< Older snapshots keep them on the disk.
+    /// Those of the other servers that may need one, have failed to remove one of their own, or
+    /// have not been heard from.
+    std::vector<Member> servers;
+
+    bool empty() const { return partitions.empty() && servers.empty(); }
+  };
+
+  /// Does what it can, and waits that long for the rest. Once it returns nothing, the erasure is
+  /// complete. A table that cannot be rewritten fails it, but only then.
+  Awaited advance(std::chrono::milliseconds patience);
 
  private:
   /// Returns whether there was anything to rewrite.
   bool rewrite();
-  std::vector<PendingRemovals::Retired> find_awaited() const;
+  Awaited find_awaited() const;
 
   Database& database_;
   Merger& merger_;
@@ -35,6 +44,11 @@ class Erasure {
   uint64_t first_commit_ = 0;  ///< What it has deleted, or one before it, must go.
   /// Once nothing is left to rewrite: what this commit, or one before it, has retired must go.
   std::optional<uint64_t> last_commit_;
+  /// Of each server at the start. One that has died may have left files, which only the end of its
+  /// lease makes orphans.
+  std::map<uint64_t, uint64_t> first_renewals_;
+  bool is_last_wait_ = false;
+  std::chrono::milliseconds pause_{1};
 };
 
 /// The default that a column was added with stands for its value in older partitions. This takes it

@@ -62,7 +62,7 @@ bool wants_all(const ListedPartition& /*listed*/, const TableSchema& /*schema*/)
 }  // namespace
 
 bool Merger::merge_once(TableId table, bool is_small, const MergeContext& context) {
-  const auto choose = [&](Survey& found, const TableSchema& schema) -> std::optional<MergeGroup> {
+  const auto pick = [&](Survey& found, const TableSchema& schema) -> std::optional<MergeGroup> {
     for (MergeGroup& group : plan_merges(found.facts, limits_of(*context.settings, schema))) {
       if (is_small_merge(found.facts, group) == is_small) {
         return std::move(group);
@@ -70,18 +70,18 @@ bool Merger::merge_once(TableId table, bool is_small, const MergeContext& contex
     }
     return std::nullopt;
   };
-  return step({table, wants_all, choose}, context) == Step::kMerged;
+  return step({table, wants_all, pick}, context) == Step::kMerged;
 }
 
 Merger::Task Merger::purge_task(TableId table, const IsOverdue& is_overdue) {
-  const auto choose = [](Survey& found, const TableSchema&) -> std::optional<MergeGroup> {
+  const auto pick = [](Survey& found, const TableSchema&) -> std::optional<MergeGroup> {
     const auto free = std::ranges::find(found.facts, false, &PartitionFacts::is_busy);
     if (free == found.facts.end()) {
       return std::nullopt;
     }
     return MergeGroup{static_cast<size_t>(free - found.facts.begin())};
   };
-  return {table, is_overdue, choose};
+  return {table, is_overdue, pick};
 }
 
 bool Merger::purge_once(TableId table, const IsOverdue& is_overdue, const MergeContext& context) {
@@ -96,7 +96,7 @@ bool Merger::purge(TableId table, const IsOverdue& is_overdue, const MergeContex
 bool Merger::optimize(TableId table, const MergeContext& context) {
   uint64_t commit_number = 0;
   uint64_t end_place = 0;
-  if (const auto snapshot = database_.snapshot(); const auto found = snapshot->find(table)) {
+  if (const auto snapshot = database_.newest(); const auto found = snapshot->find(table)) {
     commit_number = snapshot->commit_number;
     end_place = found->next_place;
   }
@@ -105,7 +105,7 @@ bool Merger::optimize(TableId table, const MergeContext& context) {
   };
   const uint32_t format =
       context.settings->partition_bloom.enabled ? kFormatWithFilters : kFormatWithoutFilters;
-  const auto choose = [&](Survey& found, const TableSchema& schema) -> std::optional<MergeGroup> {
+  const auto pick = [&](Survey& found, const TableSchema& schema) -> std::optional<MergeGroup> {
     for (size_t index = 0; index < found.facts.size(); ++index) {
       const ListedPartition& listed = *found.partitions[index];
       found.facts[index].is_stale =
@@ -117,7 +117,7 @@ bool Merger::optimize(TableId table, const MergeContext& context) {
         plan_compaction(found.facts, limits_of(*context.settings, schema));
     return groups.empty() ? std::nullopt : std::optional(std::move(groups.front()));
   };
-  return run_to_end({table, was_there, choose}, context);
+  return run_to_end({table, was_there, pick}, context);
 }
 
 size_t Merger::backlog(const Table& table, const Settings& settings) const {
@@ -148,6 +148,19 @@ Merger::Survey Merger::survey(const Table& table, const Task& task) const {
   return found;
 }
 
+MergeGroup Merger::choose(const Task& task, Survey& found, const TableSchema& schema) const {
+  MergeGroup group = task.choose(found, schema).value_or(MergeGroup());
+  const std::vector<PartitionId> taken =
+      group.empty() ? std::vector<PartitionId>() : database_.merging_elsewhere();
+  if (taken.empty()) {
+    return group;
+  }
+  for (size_t index = 0; index < found.facts.size(); ++index) {
+    found.facts[index].is_busy |= std::ranges::count(taken, found.partitions[index]->id) > 0;
+  }
+  return task.choose(found, schema).value_or(MergeGroup());
+}
+
 // Its inputs may lack the column, and its outputs still get the default.
 bool Merger::is_writing_dropped_column(const TableSchema& schema) const {
   const auto is_dropped = [&](const ColumnSchema& column) {
@@ -168,8 +181,8 @@ Merger::Step Merger::step(const Task& task, const MergeContext& context) {
   snapshot = database_.snapshot();
   if (const auto table = snapshot->find(task.table)) {
     Survey found = survey(*table, task);
-    job = {table->schema, {}, {snapshot->commit_number + 1, time}};
-    for (const size_t index : task.choose(found, *table->schema).value_or(MergeGroup())) {
+    job = {table->schema, {}, {snapshot->commit_number + 1, time}, snapshot->lease};
+    for (const size_t index : choose(task, found, *table->schema)) {
       job.inputs.push_back(*found.partitions[index]);
       busy_[job.inputs.back().id] = job.schema;
     }
@@ -192,6 +205,7 @@ void Merger::run(const MergeJob& job, const MergeContext& context) {
   std::optional<PartitionId> damaged;
   std::optional<Error> failure;
   try {
+    const Claim claim = database_.claim_merge(job.inputs, job.lease);
     run_merge(database_, job, context, observer_, [&](PartitionId id) { damaged = id; });
   } catch (...) {
     failure = current_error();
@@ -211,14 +225,20 @@ void Merger::run(const MergeJob& job, const MergeContext& context) {
   if (damaged && failure) {
     spdlog::error("partition {} is left out of merges: {}", *damaged, failure->message());
   } else if (failure && failure->state() != sqlstate::kSerializationFailure) {
-    // That one means that the table was dropped, which the next step will see.
+    // That one means that the table was dropped, or that another server was first. The next step
+    // will see which.
     throw Error(*failure);
   }
 }
 
 bool Merger::run_to_end(const Task& task, const MergeContext& context) {
   bool had_work = false;
-  for (Step last; (last = step(task, context)) != Step::kDone; had_work = true) {
+  for (;; had_work = true) {
+    database_.newest();
+    const Step last = step(task, context);
+    if (last == Step::kDone) {
+      break;
+    }
     if (last == Step::kBlocked) {
       std::unique_lock lock(mutex_);
       merge_ended_.wait_for(lock, kBetweenChecks);

@@ -52,8 +52,10 @@ class Merger {
 
   static Task purge_task(TableId table, const IsOverdue& is_overdue);
 
-  // The caller of these two holds mutex_.
+  // The caller of these three holds mutex_.
   Survey survey(const Table& table, const Task& task) const;
+  /// Marks as busy what other servers are merging, if that may matter.
+  MergeGroup choose(const Task& task, Survey& found, const TableSchema& schema) const;
   bool is_writing_dropped_column(const TableSchema& schema) const;
 
   Step step(const Task& task, const MergeContext& context);

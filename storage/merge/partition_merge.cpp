@@ -47,6 +47,7 @@ class Merge {
       } catch (const Error& error) {
         if (error.state() == sqlstate::kDataCorrupted ||
             error.state() == sqlstate::kUndefinedFile) {
+          database_.require_lease(job_.lease);
           on_damage(input.id);
         }
         throw;
@@ -129,12 +130,18 @@ void run_merge(Database& database, const MergeJob& job, const MergeContext& cont
   const auto start = std::chrono::steady_clock::now();
   MergeReport report{.input_partitions = job.inputs.size()};
   Merge merge(database, job, context, observer);
-  for (const ListedPartition& input : job.inputs) {
-    merge.add_input(input, on_damage);
-    report.rows_written += input.live_count();
-    report.rows_dropped += input.deleted_count();
+  try {
+    for (const ListedPartition& input : job.inputs) {
+      merge.add_input(input, on_damage);
+      report.rows_written += input.live_count();
+      report.rows_dropped += input.deleted_count();
+    }
+    database.commit({merge.finish()}, {}, {}, job.lease);
+  } catch (const Error& error) {
+    // Without the lease, its inputs and its outputs may have been removed.
+    database.require_lease(error.state().code.starts_with("58") ? job.lease : 0);
+    throw;
   }
-  database.commit({merge.finish()});
 
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (observer) {

@@ -25,6 +25,7 @@ struct MergeJob {
   std::shared_ptr<const TableSchema> schema;
   std::vector<ListedPartition> inputs;  ///< In the table's order.
   Moment started;
+  uint64_t lease = 0;  ///< Of the snapshot that has the inputs.
 };
 
 /// Writes the inputs' live rows anew, in the format that is configured now and with the columns

@@ -11,6 +11,8 @@
 namespace winnow {
 namespace {
 
+constexpr size_t kMostBlocksOfLookUp = 3;
+
 Vector checked_if_asked(Vector values, const Partition& partition) {
   if (partition.store().checks_values) {
     require_well_formed(values);
@@ -54,12 +56,19 @@ BlockReader::BlockReader(const Partition& partition, std::span<const ColumnSchem
   }
   pieces_.read();
 
+  // To decode a large dictionary would take longer than all the rest of a look-up.
+  const bool is_look_up = !blocks.empty() && blocks.size() <= kMostBlocksOfLookUp;
   for (const auto& entry : uncached) {
     Column& column = *entry.first;
     const size_t size = column.stored->dictionary_size;
-    column.dictionary = reading_file(partition.paths().data, [&] {
-      return decode_block(open(column, entry.second, size), select_all(size));
-    });
+    const EncodedBlock entries =
+        reading_file(partition.paths().data, [&] { return open(column, entry.second, size); });
+    if (is_look_up && size > blocks.size() * partition.manifest().block_rows) {
+      column.undecoded_dictionary = entries;
+      continue;
+    }
+    column.dictionary = reading_file(partition.paths().data,
+                                     [&] { return decode_block(entries, select_all(size)); });
     dictionaries.insert(partition.id(), column.id, *column.dictionary,
                         column.dictionary->flat_bytes());
   }
@@ -126,8 +135,12 @@ void BlockReader::prefetch(size_t block, Rows rows) const {
 
 EncodedBlock BlockReader::open(const Column& column, size_t position, size_t row_count) const {
   const PieceBatch::Piece piece = pieces_.open(position);
-  return {piece.content, piece.owner, column.stored->type, row_count,
-          column.dictionary ? &*column.dictionary : nullptr};
+  return {piece.content,
+          piece.owner,
+          column.stored->type,
+          row_count,
+          column.dictionary ? &*column.dictionary : nullptr,
+          column.undecoded_dictionary ? &*column.undecoded_dictionary : nullptr};
 }
 
 void preload_dictionaries(const Partition& partition) {

@@ -38,7 +38,8 @@ class BlockReader {
     Type type;
     const StoredColumn* stored;
     std::optional<Vector> dictionary;
-    size_t first_piece = 0;   ///< The position in pieces_ of its first block.
+    size_t first_piece = 0;  ///< The position in pieces_ of its first block.
+    std::optional<EncodedBlock> undecoded_dictionary = std::nullopt;
     Value absent_value = {};  ///< Of every row, if it is not stored.
   };
 
@@ -51,8 +52,8 @@ class BlockReader {
   size_t dictionary_bytes_ = 0;
 };
 
-/// Puts the partition's shared dictionaries in the cache, if that has room. Decoding a large one
-/// takes longer than all the rest of a look-up. Damage is left for a statement to report.
+/// Puts the partition's shared dictionaries in the cache, if that has room, since a look-up
+/// adds no large one. Damage is left for a statement to report.
 void preload_dictionaries(const Partition& partition);
 
 }  // namespace winnow

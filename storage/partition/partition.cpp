@@ -31,8 +31,7 @@ Partition::Partition(PartitionStore& store, const PartitionRecord& record, const
 }
 
 Partition::~Partition() {
-  store_.dictionaries.erase(id());
-  store_.extents.erase(id());
+  store_.forget(id());
   if (disposable_) {
     store_.removals.remove(id());
   }
@@ -49,7 +48,7 @@ bool Partition::has_dropped_column(const TableSchema& schema) const {
 }
 
 void Partition::load(const TableSchema* table) {
-  const std::string file = read_whole(store_.files, paths_.manifest);
+  const std::string file = store_.files.read_whole(paths_.manifest);
   std::string_view rest = file;
   reading_file(paths_.manifest, [&] {
     manifest_ = Manifest::decode(rest, {record_.index_bytes, record_.data_bytes});
@@ -77,6 +76,13 @@ void Partition::load_filters(std::string_view bits) {
       spdlog::warn("{}; partition {} will answer for column {} from its index", error.message(),
                    id(), keys.column);
     }
+  }
+}
+
+void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partitions,
+                    bool disposable) {
+  for (const auto& partition : partitions) {
+    partition->set_disposable(disposable);
   }
 }
 

@@ -75,6 +75,9 @@ class Partition {
   mutable std::atomic<bool> disposable_ = false;
 };
 
+void set_disposable(const std::vector<std::shared_ptr<const Partition>>& partitions,
+                    bool disposable);
+
 /// The partitions that have folders and are not among `live`.
 std::vector<PartitionId> find_orphans(FileStore& files, const std::set<PartitionId>& live);
 

@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "core/vector/vector.h"
 #include "storage/files/file_store.h"
+#include "storage/format/partition_files.h"
 #include "storage/partition/partition_cache.h"
 #include "storage/partition/pending_removals.h"
 
@@ -21,6 +22,13 @@ struct PartitionStore {
                       settings.partition_bloom.max_memory_bytes),
         dictionaries(settings.storage.dictionary_cache_bytes),
         extents(settings.storage.block_cache_bytes) {}
+
+  /// Takes all of a partition out of every cache.
+  void forget(PartitionId partition) {
+    dictionaries.erase(partition);
+    extents.erase(partition);
+    files.forget(PartitionPaths(partition).folder);
+  }
 
   FileStore& files;
   PendingRemovals removals;

@@ -8,15 +8,19 @@
 
 namespace winnow {
 
-void PendingRemovals::add(std::span<const Retired> partitions) {
-  std::map<TableId, int64_t> first_deletions;
-  for (const Retired& retired : partitions) {
+OldestDeletions first_deletions_in(std::span<const PendingRemovals::Retired> partitions) {
+  OldestDeletions first_deletions;
+  for (const PendingRemovals::Retired& retired : partitions) {
     if (retired.deleted_at) {
       int64_t& first = first_deletions.emplace(retired.table, *retired.deleted_at).first->second;
       first = std::min(first, *retired.deleted_at);
     }
   }
+  return first_deletions;
+}
 
+void PendingRemovals::add(std::span<const Retired> partitions) {
+  const OldestDeletions first_deletions = first_deletions_in(partitions);
   const std::lock_guard lock(mutex_);
   // Those that a merge replaced earlier may hold copies of the same rows.
   for (auto& [id, earlier] : pending_) {
@@ -39,7 +43,6 @@ void PendingRemovals::remove(PartitionId partition) noexcept {
     const std::lock_guard lock(mutex_);
     pending_.try_emplace(partition, Retired{partition}).first->second.has_failed = true;
   }
-  attempted_.notify_all();
 }
 
 void PendingRemovals::retry_failures() {
@@ -60,14 +63,6 @@ std::vector<PendingRemovals::Retired> PendingRemovals::list() const {
     all.push_back(retired);
   }
   return all;
-}
-
-bool PendingRemovals::wait_for(PartitionId partition, std::chrono::milliseconds patience) const {
-  std::unique_lock lock(mutex_);
-  return attempted_.wait_for(lock, patience, [&] {
-    const auto found = pending_.find(partition);
-    return found == pending_.end() || found->second.has_failed;
-  });
 }
 
 }  // namespace winnow

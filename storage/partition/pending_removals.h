@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -10,6 +8,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "storage/catalog/audit_entry.h"
 #include "storage/files/file_store.h"
 #include "storage/schema.h"
 
@@ -40,14 +39,13 @@ class PendingRemovals {
   void retry_failures();
 
   std::vector<Retired> list() const;
-  /// Returns whether the partition is gone, or has failed to go, before the time is up.
-  bool wait_for(PartitionId partition, std::chrono::milliseconds patience) const;
 
  private:
   FileStore& files_;
   mutable std::mutex mutex_;
-  mutable std::condition_variable attempted_;
   std::map<PartitionId, Retired> pending_;  ///< Guarded by mutex_.
 };
+
+OldestDeletions first_deletions_in(std::span<const PendingRemovals::Retired> partitions);
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 #include "storage/checking/verification.h"
 #include "storage/encoding/bytes.h"
 #include "storage/format/pieces.h"
+#include "storage/local_database.h"
 #include "tests/fuzz/finding.h"
 #include "tests/fuzz/fixed_catalog.h"
 #include "tests/fuzz/sandbox.h"
@@ -146,7 +147,7 @@ Verdict PartitionForger::run(const Input& input) {
   // The server is told to distrust values as the check does. Dictionaries would be read too soon.
   Settings settings = small_settings();
   settings.storage.dictionary_cache_bytes = 0;
-  Engine engine(std::make_unique<Database>(disk.open_files(), std::move(catalog), settings),
+  Engine engine(std::make_unique<LocalDatabase>(disk.open_files(), std::move(catalog), settings),
                 settings, nullptr);
   engine.database().store().checks_values = true;
   query_forgery(engine, watchdog_.watch(), is_sound);

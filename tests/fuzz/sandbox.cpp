@@ -107,8 +107,8 @@ void Sandbox::check_and_restore() {
 
 Account account_with_lost_secrets(std::string name) {
   return {{std::move(name)},
-          PasswordVerifier::derive(make_token(), "salt", /*iterations=*/1).format(),
-          token_verifier(make_token())};
+          PasswordVerifier::derive(make_bearer_token(), "salt", /*iterations=*/1).format(),
+          token_verifier(make_bearer_token())};
 }
 
 }  // namespace winnow::fuzz

@@ -282,10 +282,12 @@ def test_the_image_serves_alone_and_as_compose_runs_it(root, tmp_path):
         readable = {
             name: sorted(run(*inside(pid), *engine.as_user(service, ["sh", "-c", reading])).split())
             for name, service in SERVICES.items()
-            if name != "secrets"
+            if name in ("winnow", "prometheus", "grafana", "logins", "sample", "catalog", "bucket")
         }
     assert readable == {
-        "winnow": ["winnow.yaml"],
+        "winnow": ["cluster.yaml", "winnow.yaml"],
+        "catalog": ["catalog-password"],
+        "bucket": ["bucket.json"],
         "prometheus": ["prometheus-token"],
         "grafana": ["grafana-admin-password", "grafana-secret-key", "grafana-winnow-password"],
         "logins": ["logins"],

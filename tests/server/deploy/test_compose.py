@@ -1,5 +1,6 @@
 """compose.yaml, the first start and the image's scripts, as far as they run without Docker."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 import yaml
 from conftest import HOST, ROOT, environment_with
 from docker.utils.build import exclude_paths
-from stack import SERVICES, STAGE, Stack, health_check, run, uid_of
+from stack import SERVICES, STAGE, Stack, command_of, health_check, run, uid_of
 
 DEBIAN_COMPOSE = "/usr/bin/docker-compose"
 
@@ -32,7 +33,8 @@ def compose(request):
 
 
 def test_compose_takes_the_file_from_the_root_without_a_warning(compose):
-    command = [compose, "--profile", "logins", "--profile", "sample", "config"]
+    profiles = {profile for service in SERVICES.values() for profile in service.get("profiles", [])}
+    command = [compose, *(word for each in profiles for word in ["--profile", each]), "config"]
     options = {"cwd": ROOT, "env": environment_with(), "capture_output": True, "text": True}
     result = subprocess.run(command, **options)
     assert (result.returncode, result.stderr) == (0, "")
@@ -41,10 +43,10 @@ def test_compose_takes_the_file_from_the_root_without_a_warning(compose):
 
     ports = [port for service in services.values() for port in service.get("ports", [])]
     hosts = [port["host_ip"] if isinstance(port, dict) else port.split(":")[0] for port in ports]
-    assert hosts == ["127.0.0.1"] * 4
+    assert hosts == ["127.0.0.1"] * 8
 
 
-def test_the_sample_and_the_logins_run_only_on_request():
+def test_the_sample_the_logins_and_the_cluster_run_only_on_request():
     started = {name for name, service in SERVICES.items() if "profiles" not in service}
     assert started == {"secrets", "winnow", "prometheus", "grafana"}
 
@@ -94,8 +96,8 @@ def test_secrets_are_made_once_and_never_printed(stack, tmp_path):
     other = Stack(tmp_path / "other")
     other.make_secrets()
     secrets = [re.findall(r"[0-9a-f]{32,}", str(contents(each))) for each in [stack, other]]
-    # Four passwords, and four tokens with their verifiers.
-    assert len(set(secrets[0])) == 12
+    # Seven passwords, and four tokens with their verifiers.
+    assert len(set(secrets[0])) == 15
     assert not set(secrets[0]) & set(secrets[1])
 
 
@@ -122,8 +124,8 @@ def test_each_service_can_read_just_the_secrets_that_it_names(stack):
         assert files or not mounts
         text = str(service) + "".join(path.read_text() for path in files)
         for name in re.findall(r"/secrets/current/([\w.-]+)", text):
-            assert name not in named and "secrets:/secrets:ro" in service["volumes"]
-            named[name] = (uid_of(service), "400")
+            assert "secrets:/secrets:ro" in service["volumes"]
+            assert named.setdefault(name, (uid_of(service), "400"))[0] == uid_of(service)
     assert found == named
 
 
@@ -163,6 +165,25 @@ def test_each_login_works_and_has_no_more_rights_than_it_needs(stack, start_serv
     grafana_password = SERVICES["grafana"]["environment"]["GF_SECURITY_ADMIN_PASSWORD__FILE"]
     assert logins["Grafana", "admin", "password"] == stack.secret(grafana_password)
     assert not re.search(r"[0-9a-f]{32}", server.log)
+
+
+def test_the_parts_of_the_cluster_agree_on_their_secrets(stack, start_server):
+    stack.make_secrets()
+    settings = yaml.safe_load(stack.secret("/secrets/current/cluster.yaml"))
+    [key] = json.loads(stack.secret("/secrets/current/bucket.json"))["identities"][0]["credentials"]
+    s3 = settings["s3"]
+    assert key == {"accessKey": s3["access_key_id"], "secretKey": s3["secret_access_key"]}
+    catalog = SERVICES["catalog"]["environment"]
+    login = f"{catalog['POSTGRES_USER']}:{stack.secret(catalog['POSTGRES_PASSWORD_FILE'])}"
+    assert settings["catalog"]["url"] == f"postgresql://{login}@catalog/winnow"
+
+    _, _, *arguments = map(stack.local, command_of(SERVICES["winnow-1"]))
+    alone = start_server({"s3.bucket": "none", "catalog.url": "none"}, arguments)
+    password = stack.secret("/secrets/current/spark-password")
+    with alone.connect(user="spark", password=password) as connection:
+        connection.execute("CREATE TABLE failed_traces (n int)")
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            connection.execute("CREATE TABLE other (n int)")
 
 
 def test_the_health_check_follows_the_server(stack, start_server):

@@ -174,6 +174,7 @@ def test_the_examples_of_help(server, tmp_path):
     terminal = Terminal(server, tmp_path / "home")
     examples = examples_in_help()
     assert {"serve", "backup", "restore"} < examples.keys() and all(examples.values())
+    del examples["migrate"]  # It needs a cluster, whose tests run it.
     for example in sum(examples.values(), []):
         if example.startswith("winnow serve"):
             status, output = terminal.run("bash", "-c", SERVE_AND_STOP.format(example))

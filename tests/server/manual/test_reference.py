@@ -34,7 +34,9 @@ def test_the_settings_and_their_defaults(start_server):
         server.settings = {name: default}
         return dict(server.start().sql("SELECT name, value FROM system.settings"))[name]
 
-    pages = [prose_of(DOCS / name) for name in ["settings.md", "limits.md", "operating.md"]]
+    pages = [
+        prose_of(DOCS / name) for name in ["settings.md", "limits.md", "operating.md", "cluster.md"]
+    ]
     listed = list(listed_with_defaults("\n\n".join(pages)))
     assert {name for name, _ in listed} == settings_in_the_code().keys()
     for name, default in listed:
@@ -49,7 +51,8 @@ def test_the_settings_of_a_connection(server):
 
 def test_which_settings_reload():
     reloads = settings_in_the_code()
-    rows = [row for row in table_rows(prose_of(DOCS / "settings.md")) if "Key" in row]
+    text = "\n\n".join(prose_of(DOCS / name) for name in ["settings.md", "cluster.md"])
+    rows = [row for row in table_rows(text) if "Key" in row]
     assert len(rows) > 30
     for row in rows:
         for name in names_in(row["Key"]):

@@ -113,6 +113,44 @@ TEST(Settings, RangesAreChecked) {
   }
 }
 
+TEST(Settings, AClusterIsNamedWholeAndPlainly) {
+  const auto refusal_of = [](const std::string& flag) {
+    return refusal({{}, {}, {"s3.bucket=logs", "catalog.url=dbname=x", flag}});
+  };
+  for (const char* good :
+       {"s3.prefix=a/b.c/", "s3.endpoint=http://[::1]:9000/", "s3.region=auto"}) {
+    EXPECT_EQ(refusal_of(good), "accepted") << good;
+  }
+  for (const char* bad : {"s3.bucket=none", "s3.bucket=a/b", "s3.prefix=/a", "s3.prefix=a/../b",
+                          "s3.prefix=a//b", "s3.endpoint=minio:9000", "s3.endpoint=http://",
+                          "s3.endpoint=http://a/b", "s3.endpoint=http://key@a", "s3.region=a\nb",
+                          "s3.access_key_id=alone", "s3.part_bytes=4MB", "catalog.lease=0"}) {
+    EXPECT_NE(refusal_of(bad), "accepted") << bad;
+  }
+  for (const char* secret : {"s3.session_token=hush hush", "s3.endpoint=https://key:hush@a"}) {
+    EXPECT_EQ(refusal_of(secret).find("hush"), std::string::npos);
+  }
+}
+
+TEST(Settings, AmazonsVariablesFillWhatIsNotSet) {
+  SettingSources sources{
+      {},
+      {"AWS_DEFAULT_REGION=b", "AWS_REGION=a", "AWS_ACCESS_KEY_ID=id", "AWS_SECRET_ACCESS_KEY=hush",
+       "AWS_SESSION_TOKEN=hush2", "AWS_CA_BUNDLE="},
+      {"s3.bucket=logs", "catalog.url=password=hush"}};
+  const Settings first = load_settings(sources).settings;
+  EXPECT_EQ(first.s3.region + first.s3.secret_access_key + first.s3.session_token, "ahushhush2");
+  for (const SettingInForce& setting : first.in_force) {
+    EXPECT_EQ(setting.value.find("hush"), std::string::npos) << setting.name;
+  }
+  EXPECT_EQ(reload_settings(sources, first).settings.s3.secret_access_key, "hush");
+
+  sources.flags.insert(sources.flags.end(),
+                       {"s3.access_key_id=own", "s3.secret_access_key=s", "s3.region=c"});
+  const S3Settings own = load_settings(sources).settings.s3;
+  EXPECT_EQ(own.region + own.secret_access_key + own.session_token, "cs");
+}
+
 TEST(Settings, OnlyUnknownVariablesOfWinnowGetAWarning) {
   const LoadedSettings loaded = load_settings(
       {{},

@@ -9,6 +9,9 @@
 #include <gtest/gtest.h>
 
 #include "storage/checking/verification.h"
+#include "storage/postgres/postgres_catalog.h"
+#include "storage/s3/s3_file_store.h"
+#include "tests/support/test_cluster.h"
 #include "tests/support/test_database.h"
 
 namespace winnow {
@@ -24,6 +27,8 @@ struct Variant {
   const char* value = nullptr;
   bool restarts = false;
   bool merges = false;
+  /// After each change, the session moves to the other of two servers.
+  bool changes_servers = false;
 };
 
 Variant without_rule(const char* rule) {
@@ -74,23 +79,42 @@ const std::vector<Variant>& variants() {
   return all;
 }
 
+const std::vector<Variant>& cluster_variants() {
+  static const std::vector<Variant> all = {
+      {.name = "in_a_cluster", .configure = place_in_new_cluster},
+      {.name = "on_two_servers",
+       .configure = place_in_new_cluster,
+       .merges = true,
+       .changes_servers = true},
+  };
+  return all;
+}
+
 struct Script {
   fs::path path;
   const Variant* variant;
 };
 
 /// The scripts of Winnow's own SQL show its layout and its plans, so they run only as they are.
-std::vector<Script> find_scripts() {
+std::vector<Script> find_scripts(const std::vector<Variant>& among) {
   std::vector<Script> scripts;
   for (const auto& entry : fs::recursive_directory_iterator(WINNOW_SOURCE_DIR "/tests/sql")) {
-    for (const Variant& variant : variants()) {
+    for (const Variant& variant : among) {
       const bool is_portable = entry.path().parent_path().filename() == "postgres";
-      if (entry.path().extension() == ".sql" && (is_portable || &variant == variants().data())) {
+      if (entry.path().extension() == ".sql" && (is_portable || &variant == among.data())) {
         scripts.push_back({entry.path(), &variant});
       }
     }
   }
   return scripts;
+}
+
+VerificationReport verify(const Settings& settings) {
+  if (!settings.is_in_cluster()) {
+    return verify_data_folder(settings.data_dir);
+  }
+  PostgresCatalog catalog(settings.catalog);
+  return verify_database(catalog, *open_uncached_s3_file_store(settings.s3));
 }
 
 class ScriptRun {
@@ -121,10 +145,10 @@ class ScriptRun {
   }
 
   void end_case() {
+    other_server_.reset();
     if (database_) {
       database_->stop();
-      EXPECT_EQ(verify_data_folder(database_->settings.data_dir).faults,
-                std::vector<std::string>());
+      EXPECT_EQ(verify(database_->settings).faults, std::vector<std::string>());
     }
   }
 
@@ -133,7 +157,8 @@ class ScriptRun {
     end_case();
     Settings settings = settings_without_merges();
     variant_.configure(settings);
-    database_.emplace(settings);
+    database_ = std::make_unique<TestDatabase>(settings);
+    other_server_ = variant_.changes_servers ? std::make_unique<TestDatabase>(settings) : nullptr;
     has_prepared_ = false;
     if (variant_.session_setting) {
       database_->session().settings().set_default(variant_.session_setting, variant_.value);
@@ -141,7 +166,8 @@ class ScriptRun {
   }
 
   void execute(const std::string& sql) {
-    last_ = database_.value().attempt(sql);
+    ASSERT_TRUE(database_) << "a script begins with a case";
+    last_ = database_->attempt(sql);
     shown_ = last_.error ? last_.error->message() + " " + last_.error->hint() : last_.answer();
     pending_.clear();
     has_prepared_ = has_prepared_ || last_.tag == "PREPARE";
@@ -152,19 +178,19 @@ class ScriptRun {
       return;
     }
     if (variant_.merges) {
-      Session other(database_->engine());
+      Session other((other_server_ ? other_server_ : database_)->engine());
       EXPECT_EQ(run_statement(other, "OPTIMIZE").answer(), "OPTIMIZE");
     }
-    if (variant_.restarts && !has_prepared_ &&
+    if ((variant_.restarts || other_server_) && !has_prepared_ &&
         database_->session().transaction_status() == TransactionStatus::kIdle) {
       const SessionSettings::Values values = database_->session().settings().values();
-      database_->restart();
+      other_server_ ? database_.swap(other_server_) : database_->restart();
       database_->session().settings().restore(values);
     }
   }
 
   void check_funnel(const std::string& expectations) const {
-    if (&variant_ != variants().data()) {
+    if (&variant_ != variants().data() && &variant_ != cluster_variants().data()) {
       return;
     }
     const FunnelCounters& funnel = last_.funnel;
@@ -187,7 +213,8 @@ class ScriptRun {
   }
 
   const Variant& variant_;
-  std::optional<TestDatabase> database_;
+  std::unique_ptr<TestDatabase> database_;
+  std::unique_ptr<TestDatabase> other_server_;
   std::string pending_;
   Outcome last_;
   std::string shown_;  ///< The last answer, or the error's message.
@@ -209,9 +236,15 @@ TEST_P(Scripts, GiveTheirAnswers) {
   EXPECT_GT(run.answers_checked(), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Sql, Scripts, testing::ValuesIn(find_scripts()), [](const auto& instance) {
+std::string name_of_script(const testing::TestParamInfo<Script>& instance) {
   return instance.param.path.stem().string() + '_' + instance.param.variant->name;
-});
+}
+
+INSTANTIATE_TEST_SUITE_P(Sql, Scripts, testing::ValuesIn(find_scripts(variants())), name_of_script);
+INSTANTIATE_TEST_SUITE_P(Cluster, Scripts,
+                         testing::ValuesIn(has_test_cluster() ? find_scripts(cluster_variants())
+                                                              : std::vector<Script>()),
+                         name_of_script);
 
 }  // namespace
 }  // namespace winnow

@@ -54,6 +54,30 @@ TEST(BlockCache, KeepsToItsBudget) {
   EXPECT_EQ(table.database.attempt(kScan).answer(), "ERROR XX001");
 }
 
+TEST(DictionaryCache, TakesALargeDictionaryFromAScanAndNotFromALookUp) {
+  TestDatabase database;
+  database.run(
+      "CREATE TABLE t AS SELECT g, CASE WHEN g % 9 > 0 THEN md5((g * 7919 % 5000)::text) END AS "
+      "path "
+      "FROM generate_series(1, 100000) g");
+  PartitionStore& store = database.engine().database().store();
+  store.forget(std::stoull(database.run("SELECT partition_id FROM system.partitions").answer()));
+  const size_t free_bytes = store.dictionaries.free_bytes();
+
+  for (const char* rows : {"g IN (9, 77, 5077, 99999)", "g = 4000 AND path > ''"}) {
+    const std::string look_up = fmt::format("SELECT g, path FROM t WHERE {}", rows);
+    const std::string computed = fmt::format(
+        "SELECT * FROM (SELECT g, CASE WHEN g % 9 > 0 THEN md5((g * 7919 % 5000)::text) END AS "
+        "path "
+        "FROM generate_series(1, 100000) g) t WHERE {}",
+        rows);
+    EXPECT_EQ(database.run(look_up).answer(), database.run(computed).answer());
+  }
+  EXPECT_EQ(store.dictionaries.free_bytes(), free_bytes);
+  EXPECT_EQ(database.run("SELECT count(DISTINCT path) FROM t").answer(), "5000");
+  EXPECT_LT(store.dictionaries.free_bytes(), free_bytes);
+}
+
 TEST(PartitionCache, SparesWhatIsInUseAndForgetsWhatHasGone) {
   PartitionCache<int> cache(30);
   for (const int number : {1, 2, 3}) {

@@ -4,6 +4,7 @@
 
 #include "storage/catalog/sqlite_catalog.h"
 #include "storage/files/local_file_store.h"
+#include "storage/local_database.h"
 #include "storage/partition/partition_writer.h"
 #include "tests/support/test_database.h"
 
@@ -108,9 +109,9 @@ class Commit : public testing::Test {
 
   void open() {
     database.reset();
-    database = std::make_unique<Database>(std::make_unique<FaultyFiles>(folder.path(), faults),
-                                          std::make_unique<FaultyCatalog>(folder.path(), faults),
-                                          Settings());
+    database = std::make_unique<LocalDatabase>(
+        std::make_unique<FaultyFiles>(folder.path(), faults),
+        std::make_unique<FaultyCatalog>(folder.path(), faults), Settings());
   }
 
   /// Returns the SQLSTATE, or "ok".
@@ -266,6 +267,27 @@ TEST(Transactions, TakeALastingSnapshotAtTheirFirstQuery) {
   database.run("SET TIME ZONE 'UTC'");
   run_statement(other, "INSERT INTO t VALUES (5)");
   EXPECT_EQ(database.run("SELECT n FROM t").answer(), "5");
+}
+
+TEST(Transactions, ShareASnapshotForAsLongAsItsExporterLasts) {
+  TestDatabase database;
+  Session other(database.engine());
+  database.run("CREATE TABLE t AS SELECT 1 AS n");
+  database.run("BEGIN");
+  database.run("INSERT INTO t VALUES (2)");
+  const std::string take = fmt::format("SET TRANSACTION SNAPSHOT '{}'",
+                                       database.run("SELECT pg_export_snapshot()").answer());
+  run_statement(other, "UPDATE t SET n = 3");
+  EXPECT_EQ(database.run("SELECT sum(n) FROM t").answer(), "5");
+
+  run_statement(other, "BEGIN ISOLATION LEVEL REPEATABLE READ");
+  EXPECT_EQ(run_statement(other, take).answer(), "SET");
+  database.run("COMMIT");
+  EXPECT_EQ(run_statement(other, "TABLE t").answer(), "1");
+  EXPECT_EQ(run_statement(other, "DELETE FROM t").answer(), "ERROR 25006");
+  run_statement(other, "ROLLBACK");
+  run_statement(other, "BEGIN ISOLATION LEVEL REPEATABLE READ");
+  EXPECT_EQ(run_statement(other, take).answer(), "ERROR 22023");
 }
 
 TEST(Transactions, FromManyThreadsLoseNothing) {

@@ -9,6 +9,7 @@
 
 #include "storage/catalog/sqlite_catalog.h"
 #include "storage/checking/verification.h"
+#include "storage/local_database.h"
 #include "tests/support/simulated_disk.h"
 #include "tests/support/test_database.h"
 
@@ -142,8 +143,8 @@ class Simulation {
   void start() {
     auto catalog = disk_.watch(open_sqlite_catalog(folder_.path(), CatalogAccess::kOwn));
     engine_ = std::make_unique<Engine>(
-        std::make_unique<Database>(disk_.open_files(), std::move(catalog), settings_), settings_,
-        nullptr);
+        std::make_unique<LocalDatabase>(disk_.open_files(), std::move(catalog), settings_),
+        settings_, nullptr);
     session_ = std::make_unique<Session>(*engine_);
   }
 

@@ -1,4 +1,4 @@
-#include "server/access/crypto.h"
+#include "core/crypto.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

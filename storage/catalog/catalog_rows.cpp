@@ -1,17 +1,14 @@
-#include "storage/catalog/sqlite_rows.h"
+#include "storage/catalog/catalog_rows.h"
 
 #include "core/text_form.h"
 #include "core/time/timestamp.h"
+#include "storage/catalog/audit_rows.h"
 
 namespace winnow {
 namespace {
 
-using sqlite::Connection;
-using sqlite::Statement;
-
-std::optional<int64_t> optional_integer(const Statement& row, int column) {
-  return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
-}
+using sql::Connection;
+using sql::Statement;
 
 /// From three columns in a row.
 std::optional<StoredSql> optional_sql(const Statement& row, int first) {
@@ -75,56 +72,50 @@ std::vector<ViewDefinition::Input> load_inputs(Connection& connection, TableId v
   return inputs;
 }
 
-}  // namespace
-
-Error damaged_catalog(const Connection& connection, std::string_view fault) {
-  return Error(sqlstate::kDataCorrupted, "the catalog \"{}\" is damaged: {}", connection.path(),
-               fault);
-}
-
-std::vector<TableSchema> load_tables(Connection& connection, uint64_t commit_number) {
+std::vector<TableSchema> load_tables(Connection& connection, uint64_t after, uint64_t through) {
   Statement rows(connection, R"(
     SELECT id, name, time_column, false_rate_pct, last_column_id, rewrite_count,
            query, time_zone, written_at, height, retention, columns_dropped_at,
            drifts, deduplicates FROM tables
-    WHERE added <= ?1 AND (retired IS NULL OR retired > ?1))");
+    WHERE added > ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY id)");
   std::vector<TableSchema> tables;
-  for (rows.with(commit_number); rows.next();) {
+  for (rows.with(through, after); rows.next();) {
     TableSchema& table = tables.emplace_back();
     table.id = rows.integer(0);
     table.name = rows.text(1);
-    table.time_column = optional_integer(rows, 2);
+    table.time_column = rows.optional_integer(2);
     table.false_rate_pct = rows.is_null(3) ? std::nullopt : std::optional(rows.real(3));
     table.last_column_id = static_cast<ColumnId>(rows.integer(4));
     table.rewrite_count = static_cast<uint32_t>(rows.integer(5));
     table.retention =
         rows.is_null(10) ? std::nullopt : std::optional(Retention::parse(rows.text(10)));
-    table.columns_dropped_at = optional_integer(rows, 11);
+    table.columns_dropped_at = rows.optional_integer(11);
     table.drifts = rows.integer(12) != 0;
     table.deduplicates = rows.integer(13) != 0;
-    table.columns = load_columns(connection, table.id, commit_number);
+    table.columns = load_columns(connection, table.id, through);
     if (const std::optional<StoredSql> query = optional_sql(rows, 6)) {
       table.view = {*query, static_cast<uint32_t>(rows.integer(9)),
-                    load_inputs(connection, table.id, commit_number)};
+                    load_inputs(connection, table.id, through)};
     }
   }
   return tables;
 }
 
-std::vector<TablePartition> load_partitions(Connection& connection, uint64_t commit_number) {
+std::vector<TablePartition> load_partitions(Connection& connection, uint64_t after,
+                                            uint64_t through) {
   Statement rows(connection, R"(
     SELECT table_id, id, format_version, row_count, min_time, max_time,
            manifest_bytes, index_bytes, data_bytes, place FROM partitions
-    WHERE added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY place, id)");
+    WHERE added > ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY place, id)");
   std::vector<TablePartition> partitions;
-  for (rows.with(commit_number); rows.next();) {
+  for (rows.with(through, after); rows.next();) {
     auto& [table, place, record] = partitions.emplace_back();
     table = rows.integer(0);
     record.id = rows.integer(1);
     record.format_version = static_cast<uint32_t>(rows.integer(2));
     record.row_count = rows.integer(3);
-    record.min_time = optional_integer(rows, 4);
-    record.max_time = optional_integer(rows, 5);
+    record.min_time = rows.optional_integer(4);
+    record.max_time = rows.optional_integer(5);
     record.manifest_bytes = rows.integer(6);
     record.index_bytes = rows.integer(7);
     record.data_bytes = rows.integer(8);
@@ -133,12 +124,13 @@ std::vector<TablePartition> load_partitions(Connection& connection, uint64_t com
   return partitions;
 }
 
-std::vector<VectorRecord> load_vectors(Connection& connection, uint64_t commit_number) {
+std::vector<VectorRecord> load_vectors(Connection& connection, uint64_t after, uint64_t through) {
   Statement rows(connection, R"(
     SELECT partition_id, file_id, frame_offset, payload_bytes, checksum, row_count, deleted_at
-    FROM vectors WHERE added <= ?1 AND (retired IS NULL OR retired > ?1))");
+    FROM vectors
+    WHERE added > ?2 AND added <= ?1 AND (retired IS NULL OR retired > ?1) ORDER BY partition_id)");
   std::vector<VectorRecord> vectors;
-  for (rows.with(commit_number); rows.next();) {
+  for (rows.with(through, after); rows.next();) {
     VectorRecord& vector = vectors.emplace_back();
     vector.partition = rows.integer(0);
     vector.file_id = rows.integer(1);
@@ -149,19 +141,6 @@ std::vector<VectorRecord> load_vectors(Connection& connection, uint64_t commit_n
     vector.deleted_at = rows.integer(6);
   }
   return vectors;
-}
-
-std::optional<Receipt> load_receipt(Connection& connection, TableId table,
-                                    const std::string& key_digest) {
-  Statement row(connection, R"(
-    SELECT body_digest, row_count, rejected_rows, extra_values, replaced_characters, expires_at
-    FROM receipts WHERE table_id = ? AND key_digest = ? AND expires_at > ?)");
-  if (!row.with(table, key_digest, current_time()).next()) {
-    return std::nullopt;
-  }
-  const auto count = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
-  return Receipt{
-      table, key_digest, row.text(0), {count(1), count(2), count(3), count(4)}, row.integer(5)};
 }
 
 void add_table(Connection& connection, const TableSchema& table, uint64_t commit_number) {
@@ -237,14 +216,119 @@ void record_vectors(Connection& connection, const CatalogCommit& commit) {
 
 void record_receipts(Connection& connection, const CatalogCommit& commit) {
   for (const auto& [table, key_digest, body_digest, counts, expires_at] : commit.receipts) {
-    Statement(connection, "REPLACE INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+    Statement(connection, "DELETE FROM receipts WHERE table_id = ? AND key_digest = ?")
+        .run(table, key_digest);
+    Statement(connection, "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
         .run(table, key_digest, body_digest, counts.rows, counts.rejected_rows, counts.extra_values,
              counts.replaced_characters, expires_at);
   }
 }
 
+void record_changes(Connection& connection, const CatalogCommit& commit) {
+  for (const TableId table : commit.retired_tables) {
+    retire_table(connection, table, commit.number);
+  }
+  for (const TableSchema& table : commit.added_tables) {
+    add_table(connection, table, commit.number);
+  }
+  record_partitions(connection, commit);
+  record_vectors(connection, commit);
+  record_receipts(connection, commit);
+  record_audit_rows(connection, commit.audit);
+}
+
+/// From all the columns of its row.
+Receipt receipt_in(const Statement& row) {
+  const auto count = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
+  return {
+      count(0), row.text(1), row.text(2), {count(3), count(4), count(5), count(6)}, row.integer(7)};
+}
+
+}  // namespace
+
+CatalogState load_rows(Connection& connection, uint64_t after, uint64_t through) {
+  return {through, load_tables(connection, after, through),
+          load_partitions(connection, after, through), load_vectors(connection, after, through)};
+}
+
+std::optional<Receipt> load_receipt(Connection& connection, TableId table,
+                                    const std::string& key_digest) {
+  Statement row(connection,
+                "SELECT * FROM receipts WHERE table_id = ? AND key_digest = ? AND expires_at > ?");
+  return row.with(table, key_digest, current_time()).next() ? std::optional(receipt_in(row))
+                                                            : std::nullopt;
+}
+
+uint64_t load_last_commit_number(Connection& connection) {
+  return Statement(connection, "SELECT max(number) FROM commits").single_integer();
+}
+
+void record_commit(Connection& connection, const CatalogCommit& commit, bool begins_run) {
+  if (commit.number != load_last_commit_number(connection) + 1) {
+    throw Error(sqlstate::kSerializationFailure, "the catalog has moved on from commit {}",
+                commit.number - 1);
+  }
+  record_changes(connection, commit);
+  if (begins_run) {
+    Statement(connection, "INSERT INTO runs VALUES (?, ?)").run(commit.number, commit.token);
+  }
+}
+
 void drop_expired_receipts(Connection& connection) {
   Statement(connection, "DELETE FROM receipts WHERE expires_at <= ?").run(current_time());
+}
+
+CatalogCopy load_lineage(Connection& connection) {
+  Statement identity(connection, "SELECT database_id FROM identity");
+  if (!identity.next()) {
+    throw damaged_catalog(connection, "it has no identity");
+  }
+  CatalogCopy lineage{identity.text(0), {}, {}};
+  for (Statement runs(connection, "SELECT first_commit, token FROM runs"); runs.next();) {
+    lineage.runs.emplace(runs.integer(0), runs.text(1));
+  }
+  return lineage;
+}
+
+CatalogImage load_image(Connection& connection) {
+  CatalogCopy lineage = load_lineage(connection);
+  CatalogImage image{std::move(lineage.database_id), std::move(lineage.runs)};
+  image.next_id = Statement(connection, "SELECT next_id FROM ids").single_integer();
+
+  CatalogCommit& all = image.contents;
+  Statement last(connection, "SELECT number, token FROM commits ORDER BY number DESC LIMIT 1");
+  all.number = last.single_integer();
+  all.token = last.text(1);
+  all.add(load_rows(connection, 0, all.number));
+  for (Statement rows(connection, "SELECT * FROM receipts ORDER BY 1, 2"); rows.next();) {
+    all.receipts.push_back(receipt_in(rows));
+  }
+  all.audit = load_audit_rows(connection);
+  return image;
+}
+
+void record_image(Connection& connection, const CatalogImage& image) {
+  Statement(connection, "INSERT INTO identity VALUES (?)").run(image.database_id);
+  for (const auto& [first_commit, token] : image.runs) {
+    Statement(connection, "INSERT INTO runs VALUES (?, ?)").run(first_commit, token);
+  }
+  Statement(connection, "INSERT INTO ids VALUES (?)").run(image.next_id);
+  record_changes(connection, image.contents);
+}
+
+void require_unused_ids(Connection& connection) {
+  if (Statement(connection, R"(
+        SELECT 1 FROM ids, (SELECT id FROM tables UNION ALL SELECT id FROM partitions
+                            UNION ALL SELECT file_id FROM vectors) AS used
+        WHERE id >= next_id)")
+          .next()) {
+    throw damaged_catalog(connection, "it would give out an id again");
+  }
+}
+
+Error damaged_catalog(const Connection& connection, std::string_view fault) {
+  return Error(sqlstate::kDataCorrupted, "the catalog \"{}\" is damaged: {}", connection.name(),
+               fault);
 }
 
 }  // namespace winnow
