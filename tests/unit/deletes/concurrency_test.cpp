@@ -48,11 +48,13 @@ TEST(Conflicts, FailTheTransactionThatCommitsSecond) {
 
 TEST(Conflicts, AreOfRowsAndNotOfPartitions) {
   TestDatabase database;
-  Session other(database.engine());
   database.run("CREATE TABLE t AS SELECT generate_series(1, 4) AS id");
   database.run("BEGIN ISOLATION LEVEL REPEATABLE READ");
   database.run("DELETE FROM t WHERE id = 1");
-  run_statement(other, "DELETE FROM t WHERE id = 2");
+  {
+    Session other(database.engine());
+    run_statement(other, "DELETE FROM t WHERE id = 2");
+  }
   database.run("COMMIT");
   database.restart();
   EXPECT_EQ(database.run("SELECT id FROM t").answer(), "3; 4");

@@ -143,10 +143,12 @@ TEST_F(Merges, NeverFailADeleteThatCommitsAfterThem) {
 }
 
 TEST_F(Merges, DoNotHideAConflict) {
-  Session other(database.engine());
   database.run("BEGIN");
   database.run("UPDATE t SET id = 'new' WHERE n = 7");
-  run_statement(other, "DELETE FROM t WHERE n = 7");
+  {
+    Session other(database.engine());
+    run_statement(other, "DELETE FROM t WHERE n = 7");
+  }
   optimize_elsewhere();
   EXPECT_EQ(ask("COMMIT"), "ERROR 40001");
   EXPECT_EQ(missing(), "7");
