@@ -1,7 +1,9 @@
 """A folder's sources are compiled as one unit, where a file-local function could silently take the
-calls that another file means for its namesake. The compiler reports only the other clashes."""
+calls that another file means for its namesake. And the linker silently gives two types of one name
+the same inline members. The compiler reports only the other clashes."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -24,6 +26,34 @@ def find_clashes(sources, declared):
                 called = set(re.findall(r"(?<![\w.>:])(\w+)\(", other))
                 clashes |= own & (local_functions(other) | (called & declared))
     return clashes
+
+
+def shared_types(source):
+    """The qualified names of the types that it defines, but for nested and file-local ones."""
+    namespaces = []
+    for line in LOCAL_PART.sub("", source).splitlines():
+        if opened := re.fullmatch(r"namespace ([\w:]+) \{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif defined := re.match(r"(?:class|struct|enum class) (\w+)( final)?( : .*)? \{", line):
+            yield "::".join([*namespaces, defined[1]])
+
+
+def find_twice_defined(sources):
+    counts = Counter(name for source in sources for name in shared_types(source))
+    return {name for name, count in counts.items() if count > 1}
+
+
+def test_no_two_types_have_one_name():
+    paths = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*")]
+    assert not find_twice_defined(p.read_text() for p in paths if p.suffix in (".h", ".cpp"))
+
+
+def test_types_clash_only_in_one_namespace():
+    source = "namespace a {\nclass Pair {\n};\n}  // namespace a\n"
+    assert find_twice_defined([source, source.replace("class", "struct")]) == {"a::Pair"}
+    assert find_twice_defined([source, source.replace(" a", " b")]) == set()
 
 
 def test_no_local_function_has_a_namesake_in_its_unit():

@@ -56,7 +56,7 @@ CatalogCommit find_difference(const Snapshot& last, const CatalogState& state) {
 class Replay {
  public:
   Replay(const Snapshot& last, const CatalogCommit& change, PartitionStore& store,
-         const Holdings& holdings)
+         const HeldSnapshots& held)
       : change_(change),
         store_(store),
         retired_(change.retired_partitions.begin(), change.retired_partitions.end()) {
@@ -66,7 +66,7 @@ class Replay {
     for (const TableSchema& schema : change.added_tables) {
       edit(schema.id).schema = std::make_shared<TableSchema>(schema);
     }
-    open_partitions(holdings);
+    open_partitions(held);
     read_new_vectors();
     for (const auto& [id, table] : tables_) {
       change_partitions(id);
@@ -101,14 +101,14 @@ class Replay {
   }
 
   // Newest first, since those should have the memory for filters if it runs out.
-  void open_partitions(const Holdings& holdings) {
+  void open_partitions(const HeldSnapshots& held) {
     const std::vector<TablePartition>& added = change_.added_partitions;
     result_.added.resize(added.size());
     side_by_side(added.size(), [&](size_t from_end) {
       const size_t index = added.size() - 1 - from_end;
       const auto& [table, place, record] = added[index];
       std::shared_ptr<const Partition>& partition = result_.added[index];
-      partition = holdings.find_partition(record.id);
+      partition = held.find_partition(record.id);
       if (!partition) {
         partition = std::make_shared<Partition>(store_, record, tables_.at(table)->schema.get());
       }
@@ -244,7 +244,7 @@ void lay_trails(const std::map<uint64_t, CommitNotes>& notes, const Replayed& re
 
 Replayed replay_commits(const Snapshot& last, CatalogCommit change,
                         const std::map<uint64_t, CommitNotes>& notes, PartitionStore& store,
-                        const Holdings& holdings) {
+                        const HeldSnapshots& held) {
   std::map<PartitionId, uint64_t> first_deletions;
   for (const auto& [number, of_commit] : notes) {
     first_deletions.insert(of_commit.first_deletions.begin(), of_commit.first_deletions.end());
@@ -253,7 +253,7 @@ Replayed replay_commits(const Snapshot& last, CatalogCommit change,
     vector.deleted_in = first_deletions[vector.partition];
   }
 
-  Replay replay(last, change, store, holdings);
+  Replay replay(last, change, store, held);
   for (const auto& [number, of_commit] : notes) {
     for (const auto& [id, note] : of_commit.tables) {
       if (Table* table = replay.find(id)) {
@@ -270,9 +270,9 @@ Replayed replay_commits(const Snapshot& last, CatalogCommit change,
 }
 
 Replayed replay_state(const Snapshot& last, const CatalogState& state, PartitionStore& store,
-                      const Holdings& holdings) {
+                      const HeldSnapshots& held) {
   const CatalogCommit change = find_difference(last, state);
-  Replay replay(last, change, store, holdings);
+  Replay replay(last, change, store, held);
   for (const auto& [name, before] : last.tables) {
     if (Table* table =
             state.commit_number == last.commit_number ? nullptr : replay.find(before->schema->id)) {

@@ -6,7 +6,7 @@
 
 #include "storage/catalog/catalog.h"
 #include "storage/cluster/commit_notes.h"
-#include "storage/cluster/holdings.h"
+#include "storage/cluster/held_snapshots.h"
 
 /// Makes snapshots from what other servers have committed. It reads the files that are new here,
 /// and throws if the store fails. One that is missing or damaged fails only the statements that
@@ -23,11 +23,11 @@ struct Replayed {
 /// trails of their merges, so the result must be published.
 Replayed replay_commits(const Snapshot& last, CatalogCommit change,
                         const std::map<uint64_t, CommitNotes>& notes, PartitionStore& store,
-                        const Holdings& holdings);
+                        const HeldSnapshots& held);
 
 /// For any state, earlier or later, when what came between is not known. No change that began
 /// before it fits afterwards unless all its rows are still in place.
 Replayed replay_state(const Snapshot& last, const CatalogState& state, PartitionStore& store,
-                      const Holdings& holdings);
+                      const HeldSnapshots& held);
 
 }  // namespace winnow

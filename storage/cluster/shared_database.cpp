@@ -64,9 +64,8 @@ SharedDatabase::SharedDatabase(std::unique_ptr<FileStore> files, const Settings&
       lease_length_(settings.catalog.lease),
       catalog_(settings.catalog),
       roster_(catalog_.pool(), settings.catalog),
-      holdings_(store()),
-      lease_(roster_, name_of_server(settings), lease_length_,
-             [this] { return holdings_.needs(); }),
+      held_(store()),
+      lease_(roster_, name_of_server(settings), lease_length_, [this] { return held_.needs(); }),
       clean_up_(store().files, roster_),
       next_search_for_orphans_(Clock::now() + kBetweenSearchesForOrphans) {
   make_or_require_pair(store().files, name_of_bucket(settings.s3), catalog_, roster_);
@@ -133,7 +132,7 @@ void SharedDatabase::follow(uint64_t lease, uint64_t commit_number) {
 
   Replayed replayed;
   if (lease != last->lease) {
-    replayed = replay_state(*last, if_whole(catalog_.load(commit_number)), store(), holdings_);
+    replayed = replay_state(*last, if_whole(catalog_.load(commit_number)), store(), held_);
     replayed.next->lease = lease;
   } else if (commit_number > last->commit_number) {
     PostgresCatalog::News news = if_whole(catalog_.news(last->commit_number, commit_number));
@@ -141,13 +140,13 @@ void SharedDatabase::follow(uint64_t lease, uint64_t commit_number) {
     for (const auto& [number, bytes] : news.notes) {
       notes.emplace(number, CommitNotes::decode(bytes));
     }
-    replayed = replay_commits(*last, std::move(news.change), notes, store(), holdings_);
+    replayed = replay_commits(*last, std::move(news.change), notes, store(), held_);
   } else {
     return;
   }
-  holdings_.add(replayed.next, replayed.retired);
+  held_.add(replayed.next, replayed.retired);
   if (lease != last->lease) {
-    holdings_.forget_partitions();
+    held_.forget_partitions();
   }
   publish(replayed.next);
 }
@@ -216,7 +215,7 @@ void SharedDatabase::land(PostgresCatalog::Lock lock, const CommitPlan& plan,
   for (const auto& [partition, move] : plan.merged) {
     partition->trail()->set_move(move);
   }
-  holdings_.add(plan.next, plan.retired);
+  held_.add(plan.next, plan.retired);
   publish(plan.next);
 }
 
@@ -304,15 +303,15 @@ std::shared_ptr<const Snapshot> SharedDatabase::import_snapshot(const std::strin
 
   const std::shared_ptr<const Snapshot> last = newest();
   const std::lock_guard lock(import_mutex_);
-  if (auto known = holdings_.find_snapshot(commit_number, last->lease)) {
+  if (auto known = held_.find_snapshot(commit_number, last->lease)) {
     return known;
   }
   const CatalogState state = catalog_.load(commit_number);
   if (!is_exported()) {
     return nullptr;
   }
-  const Replayed replayed = replay_state(*last, state, store(), holdings_);
-  holdings_.add(replayed.next, replayed.added);
+  const Replayed replayed = replay_state(*last, state, store(), held_);
+  held_.add(replayed.next, replayed.added);
   lease_.renew();
   return is_exported() ? replayed.next : nullptr;
 }

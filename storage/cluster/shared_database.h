@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "storage/cluster/clean_up.h"
-#include "storage/cluster/holdings.h"
+#include "storage/cluster/held_snapshots.h"
 #include "storage/cluster/lease.h"
 #include "storage/cluster/repeater.h"
 #include "storage/database.h"
@@ -58,7 +58,7 @@ class SharedDatabase final : public Database {
   const std::chrono::milliseconds lease_length_;
   PostgresCatalog catalog_;
   Roster roster_;
-  Holdings holdings_;
+  HeldSnapshots held_;
   Lease lease_;
   CleanUp clean_up_;
 

@@ -179,7 +179,8 @@ class Client::Transfer {
     headers["user-agent"] = fmt::format("winnow/{}", kVersion);
     headers["expect"] = "";  // Spares an upload a round trip.
     for (const auto& [name, value] : headers) {
-      headers_.reset(curl_slist_append(headers_.release(), (name + ": " + value).c_str()));
+      const std::string line = fmt::format("{}: {}", name, value);
+      headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
     }
     set(CURLOPT_HTTPHEADER, headers_.get());
   }

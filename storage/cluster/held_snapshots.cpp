@@ -1,11 +1,11 @@
-#include "storage/cluster/holdings.h"
+#include "storage/cluster/held_snapshots.h"
 
 #include <algorithm>
 
 namespace winnow {
 
-void Holdings::add(const std::shared_ptr<const Snapshot>& snapshot,
-                   std::span<const std::shared_ptr<const Partition>> unlisted) {
+void HeldSnapshots::add(const std::shared_ptr<const Snapshot>& snapshot,
+                        std::span<const std::shared_ptr<const Partition>> unlisted) {
   const std::lock_guard lock(mutex_);
   snapshots_.emplace(snapshot->commit_number, snapshot);
   for (const std::shared_ptr<const Partition>& partition : unlisted) {
@@ -14,8 +14,8 @@ void Holdings::add(const std::shared_ptr<const Snapshot>& snapshot,
   newest_commit_ = std::max(newest_commit_, snapshot->commit_number);
 }
 
-std::shared_ptr<const Snapshot> Holdings::find_snapshot(uint64_t commit_number,
-                                                        uint64_t lease) const {
+std::shared_ptr<const Snapshot> HeldSnapshots::find_snapshot(uint64_t commit_number,
+                                                             uint64_t lease) const {
   const std::lock_guard lock(mutex_);
   for (auto [each, end] = snapshots_.equal_range(commit_number); each != end; ++each) {
     if (auto snapshot = each->second.lock(); snapshot && snapshot->lease == lease) {
@@ -25,20 +25,20 @@ std::shared_ptr<const Snapshot> Holdings::find_snapshot(uint64_t commit_number,
   return nullptr;
 }
 
-std::shared_ptr<const Partition> Holdings::find_partition(PartitionId id) const {
+std::shared_ptr<const Partition> HeldSnapshots::find_partition(PartitionId id) const {
   const std::lock_guard lock(mutex_);
   const auto found = partitions_.find(id);
   return found == partitions_.end() ? nullptr : found->second.lock();
 }
 
-void Holdings::forget_partitions() {
+void HeldSnapshots::forget_partitions() {
   const std::lock_guard lock(mutex_);
   for (const auto& [id, partition] : partitions_) {
     store_.forget(id);
   }
 }
 
-Roster::Needs Holdings::needs() {
+Roster::Needs HeldSnapshots::needs() {
   const std::lock_guard lock(mutex_);
   std::erase_if(snapshots_, [](const auto& entry) { return entry.second.expired(); });
   Roster::Needs needs{newest_commit_,

@@ -14,9 +14,9 @@ namespace winnow {
 
 /// Watches the snapshots and the retired partitions that this server still has, so that it can tell
 /// the others what to keep. It keeps none of them alive. Thread-safe.
-class Holdings {
+class HeldSnapshots {
  public:
-  explicit Holdings(PartitionStore& store) : store_(store) {}
+  explicit HeldSnapshots(PartitionStore& store) : store_(store) {}
 
   /// Before anyone else has the snapshot. `unlisted` are the partitions that the newest snapshot
   /// lacks on its account: those that it retires, or those that only it has.
