@@ -53,7 +53,7 @@ void CleanUp::remove_orphans() {
   }
   const std::vector<uint64_t> orphans = roster_.find_orphans(ids);
   side_by_side(orphans.size(), [&](size_t index) {
-    spdlog::debug("removing {}, which no table has", paths.at(orphans[index]));
+    spdlog::info("removing {}, which no table has", paths.at(orphans[index]));
     files_.remove(paths.at(orphans[index]));
   });
 }

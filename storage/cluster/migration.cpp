@@ -98,7 +98,7 @@ MigrationOutcome migrate(const std::string& data_dir, const Settings& settings,
     return outcome;
   }
   const std::optional<std::string> mark = read_mark(*bucket);
-  if (mark ? mark != image.database_id : has_table_files(*bucket)) {
+  if (mark ? database_of(*mark) != image.database_id : has_table_files(*bucket)) {
     throw occupied("bucket", bucket_name);
   }
   if (mark && !is_being_migrated(*bucket)) {
@@ -116,7 +116,7 @@ MigrationOutcome migrate(const std::string& data_dir, const Settings& settings,
         .with_hint("Nothing was changed. `winnow check` lists all the damage.");
   }
 
-  begin_migration(*bucket, image.database_id);
+  const std::string new_mark = begin_migration(*bucket, image.database_id);
   const std::vector<std::string> paths = files_of(source->load(image.contents.number));
   std::mutex mutex;
   side_by_side(paths.size(), [&](size_t index) {
@@ -134,7 +134,7 @@ MigrationOutcome migrate(const std::string& data_dir, const Settings& settings,
     bucket->remove(path);
   }
 
-  target.create(image);
+  target.create(image, new_mark);
   require_pair(*bucket, bucket_name, target);
   end_migration(*bucket);
   return outcome;

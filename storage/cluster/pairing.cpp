@@ -6,7 +6,7 @@
 namespace winnow {
 namespace {
 
-constexpr const char* kMarkFile = "database-id";
+constexpr const char* kMarkFile = "mark";
 constexpr const char* kMigrationFile = "migration-under-way";
 
 std::optional<std::string> read_line(FileStore& bucket, const std::string& path) {
@@ -27,15 +27,25 @@ void write_line(FileStore& bucket, const std::string& path, const std::string& l
   writer->finish();
 }
 
+std::string make_mark(const std::string& database_id) {
+  return database_id + ' ' + make_token();
+}
+
 }  // namespace
 
 std::optional<std::string> read_mark(FileStore& bucket) {
   return read_line(bucket, kMarkFile);
 }
 
-void begin_migration(FileStore& bucket, const std::string& database_id) {
+std::string database_of(const std::string& mark) {
+  return mark.substr(0, mark.find(' '));
+}
+
+std::string begin_migration(FileStore& bucket, const std::string& database_id) {
+  std::string mark = make_mark(database_id);
   write_line(bucket, kMigrationFile, database_id);
-  write_line(bucket, kMarkFile, database_id);
+  write_line(bucket, kMarkFile, mark);
+  return mark;
 }
 
 bool is_being_migrated(FileStore& bucket) {
@@ -52,28 +62,37 @@ bool has_table_files(FileStore& bucket) {
 
 void require_pair(FileStore& bucket, const std::string& bucket_name, PostgresCatalog& catalog) {
   const std::optional<std::string> mark = read_mark(bucket);
-  const std::optional<std::string> id = catalog.database_id();
-  if (!mark || mark != id) {
-    const auto describe = [](const std::optional<std::string>& each) {
-      return each ? "database " + quote_for_message(*each) : "no database";
-    };
-    throw Error(sqlstate::kObjectNotInPrerequisiteState,
-                "the bucket \"{}\" is marked for {}, and the catalog \"{}\" has {}", bucket_name,
-                describe(mark), catalog.name(), describe(id))
-        .with_hint(mark && !id
-                       ? "Check catalog.url and catalog.schema. If `winnow migrate` was cut short, "
-                         "run it again."
-                       : "Check s3.bucket and s3.prefix, and catalog.url and catalog.schema.");
+  const std::optional<std::string> wanted = catalog.mark();
+  if (mark && mark == wanted) {
+    return;
   }
+  const char* hint =
+      mark && !wanted ? "Check catalog.url and catalog.schema. If `winnow migrate` was cut short, "
+                        "run it again."
+                      : "Check s3.bucket and s3.prefix, and catalog.url and catalog.schema.";
+  if (mark && wanted && database_of(*mark) == database_of(*wanted)) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "the bucket \"{}\" and the catalog \"{}\" are of two copies of one database",
+                bucket_name, catalog.name())
+        .with_hint(hint);
+  }
+  const auto describe = [](const std::optional<std::string>& each) {
+    return each ? "database " + quote_for_message(database_of(*each)) : "no database";
+  };
+  throw Error(sqlstate::kObjectNotInPrerequisiteState,
+              "the bucket \"{}\" is marked for {}, and the catalog \"{}\" has {}", bucket_name,
+              describe(mark), catalog.name(), describe(wanted))
+      .with_hint(hint);
 }
 
 // A server joins only once the mark is there, so without it nothing can have been written.
 void make_or_require_pair(FileStore& bucket, const std::string& bucket_name,
                           PostgresCatalog& catalog, Roster& roster) {
   if (!read_mark(bucket) && !has_table_files(bucket)) {
-    catalog.create({make_token()});
+    const std::string database_id = make_token();
+    catalog.create({database_id}, make_mark(database_id));
     if (catalog.last_commit_number() == 0 && roster.list().empty() && !read_mark(bucket)) {
-      write_line(bucket, kMarkFile, catalog.database_id().value());
+      write_line(bucket, kMarkFile, catalog.mark().value());
     }
   }
   require_pair(bucket, bucket_name, catalog);

@@ -7,13 +7,16 @@
 #include "storage/postgres/postgres_catalog.h"
 #include "storage/postgres/roster.h"
 
-/// A bucket is marked with the id of its catalog. Under any other, all its files would be orphans.
+/// A bucket bears the same mark as its catalog. Under any other, its files would be orphans. A mark
+/// is the database's id and a token, since a cluster restored from a backup has the same id.
 namespace winnow {
 
 std::optional<std::string> read_mark(FileStore& bucket);
+std::string database_of(const std::string& mark);
 
-/// Marks the bucket, and notes that its files are only copies, which a later try may replace.
-void begin_migration(FileStore& bucket, const std::string& database_id);
+/// Gives the bucket a new mark, which it returns, and notes that its files are only copies, which a
+/// later try may replace.
+std::string begin_migration(FileStore& bucket, const std::string& database_id);
 bool is_being_migrated(FileStore& bucket);
 /// Before any server writes to it.
 void end_migration(FileStore& bucket);

@@ -51,8 +51,13 @@ std::optional<std::string> PostgresCatalog::database_id() {
   return pool_.run([](const Loan& connection) { return find_database_id(*connection); });
 }
 
-void PostgresCatalog::create(const CatalogImage& image) {
-  pool_.run([&](const Loan& connection) { create_catalog(*connection, settings_.schema, image); });
+std::optional<std::string> PostgresCatalog::mark() {
+  return pool_.run([](const Loan& connection) { return find_mark(*connection); });
+}
+
+void PostgresCatalog::create(const CatalogImage& image, const std::string& mark) {
+  pool_.run(
+      [&](const Loan& connection) { create_catalog(*connection, settings_.schema, image, mark); });
 }
 
 CatalogImage PostgresCatalog::image() {

@@ -41,7 +41,8 @@ class PostgresCatalog final : public Catalog {
 
   /// See postgres_schema.h. All the other calls need a catalog to be there.
   std::optional<std::string> database_id();
-  void create(const CatalogImage& image);
+  std::optional<std::string> mark();
+  void create(const CatalogImage& image, const std::string& mark);
   CatalogImage image();
 
   Lock lock();

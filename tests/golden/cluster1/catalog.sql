@@ -74,6 +74,9 @@ CREATE TABLE golden.identity (
 CREATE TABLE golden.ids (
     next_id bigint NOT NULL
 );
+CREATE TABLE golden.pairing (
+    mark text NOT NULL
+);
 CREATE TABLE golden.partitions (
     id bigint NOT NULL,
     table_id bigint NOT NULL,
@@ -202,6 +205,9 @@ COPY golden.identity (database_id) FROM stdin;
 \.
 COPY golden.ids (next_id) FROM stdin;
 1001
+\.
+COPY golden.pairing (mark) FROM stdin;
+3fa15fea5dbc734151b580b8b7d3bc77 9c1d4e7a20b35f68c4a1e09d7b2f6358
 \.
 COPY golden.partitions (id, table_id, place, format_version, row_count, min_time, max_time, manifest_bytes, index_bytes, data_bytes, added, retired) FROM stdin;
 5	1	0	4	4	\N	\N	254	48	55	5	\N

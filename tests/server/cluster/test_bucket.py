@@ -124,7 +124,7 @@ def test_an_upload_that_ends_with_200_and_an_error_has_failed(cluster):
     )
     assert "InternalError" in server.post_query(LARGE).error["message"]
     assert not cluster.s3.list_multipart_uploads(Bucket=BUCKET, Prefix=cluster.name).get("Uploads")
-    assert cluster.paths() == {"database-id"}
+    assert cluster.paths() == {"mark"}
 
 
 def test_a_store_that_stalls_fails_the_statement_and_nothing_after_it(cluster):

@@ -55,7 +55,7 @@ def test_vacuum_takes_the_upload_of_a_server_that_died(cluster):
     release.set()
     assert cluster.partitions()
     cleaner.sql("VACUUM")
-    assert cluster.paths() == {"database-id"}
+    assert cluster.paths() == {"mark"}
 
 
 @pytest.mark.parametrize(

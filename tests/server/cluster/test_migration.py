@@ -115,3 +115,23 @@ def test_it_overwrites_no_other_database(cluster, source):
         result = cluster.run("migrate", source.data_dir, settings=settings)
         assert result.returncode == 1 and "holds another database" in result.stderr
     assert cluster.paths() == before
+
+
+def test_two_copies_of_one_database_make_no_pair(cluster, source, tmp_path):
+    source.stop()
+    copy = {"s3.prefix": cluster.name + "_copy", "catalog.schema": cluster.name + "_copy"}
+    for settings in [{}, copy]:
+        assert cluster.run("migrate", source.data_dir, settings=settings).returncode == 0
+    cluster.start().sql("INSERT INTO logs VALUES ('only in the first')")
+    before = cluster.paths()
+    commands = [
+        ["serve", "--data-dir", tmp_path / "own"],
+        ["check", "--cluster"],
+        ["migrate", source.data_dir],
+    ]
+    for name, value in copy.items():
+        for command in commands:
+            result = cluster.run(*command, settings={name: value})
+            assert result.returncode == 1 and "two copies of one database" in result.stderr
+    assert cluster.paths() == before
+    assert cluster.start(copy).sql("TABLE logs") == [("a",)]

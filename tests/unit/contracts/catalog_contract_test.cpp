@@ -49,7 +49,7 @@ class CatalogContract : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (GetParam() == "postgres") {
       place_in_new_cluster(settings_);
-      PostgresCatalog(settings_.catalog).create({make_token()});
+      PostgresCatalog(settings_.catalog).create({make_token()}, "a mark");
     }
     reopen();
     catalog->reserve_ids(100);
