@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -22,14 +23,8 @@ constexpr uint64_t kIdsPerReservation = 100;
 constexpr uint64_t kSpareBytes = uint64_t{1} << 20;
 constexpr uint64_t kSpareBytesPerPartition = 256;
 
-std::optional<int64_t> oldest_held_deletion(const PendingRemovals& removals) {
-  std::optional<int64_t> oldest;
-  for (const PendingRemovals::Retired& retired : removals.list()) {
-    if (retired.deleted_at) {
-      oldest = std::min(oldest.value_or(kInfiniteFuture), *retired.deleted_at);
-    }
-  }
-  return oldest;
+OldestDeletions held_deletions(const PendingRemovals& removals) {
+  return first_deletions_in(removals.list());
 }
 
 }  // namespace
@@ -251,7 +246,7 @@ void LocalDatabase::erase_history() {
   resolve_doubt();
   catalog_->erase_history();
   // First, so that a partition which goes meanwhile leads to another look.
-  held_since_ = oldest_held_deletion(store().removals);
+  held_since_ = held_deletions(store().removals);
   if (const std::optional<OldestDeletions> remaining = remaining_deletions(retired())) {
     catalog_->settle_audit(*remaining, audit_kept_since());
   }
@@ -260,9 +255,11 @@ void LocalDatabase::erase_history() {
 
 std::optional<int64_t> LocalDatabase::unerased_since() {
   const std::lock_guard lock(commit_mutex_);
-  if (held_since_ && oldest_held_deletion(store().removals) != held_since_) {
-    unerased_since_ = std::min(unerased_since_.value_or(kInfiniteFuture), *held_since_);
-    held_since_.reset();
+  // By table, or an old reader of one would hide that the rows of another have gone.
+  if (!held_since_.empty() && held_deletions(store().removals) != held_since_) {
+    for (const auto& [table, since] : std::exchange(held_since_, {})) {
+      unerased_since_ = std::min(unerased_since_.value_or(kInfiniteFuture), since);
+    }
   }
   return unerased_since_;
 }

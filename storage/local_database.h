@@ -48,8 +48,8 @@ class LocalDatabase final : public Database {
   std::weak_ptr<RetiredVectorFiles> retired_vector_files_;  ///< Shared by the checkpoints.
   std::optional<CommitPlan> doubtful_;
   std::optional<int64_t> unerased_since_;
-  /// The oldest deletion that an old snapshot kept on the disk through the last erase_history.
-  std::optional<int64_t> held_since_;
+  /// Each table's oldest deletion that a snapshot kept on the disk through the last erase_history.
+  OldestDeletions held_since_;
   uint64_t next_id_ = 0;
   uint64_t reserved_ids_end_ = 0;
 
