@@ -59,9 +59,7 @@ std::optional<SearchTarget> trace_part(const plan::Scan& scan, const Expression&
   if (whole.type.is_string() && (is_cast || calls_any(part, {"lower", "upper"}))) {
     return trace_part(scan, whole, zone);
   }
-  const bool takes_steps = calls_any(
-      part, {"->", "->>", "#>", "#>>", "[]", "jsonb_extract_path", "jsonb_extract_path_text"});
-  std::optional<SearchTarget> target = whole.type == kJsonb && (takes_steps || is_cast)
+  std::optional<SearchTarget> target = whole.type == kJsonb && (takes_jsonb_steps(part) || is_cast)
                                            ? trace_part(scan, whole, zone)
                                            : std::nullopt;
   if (target && is_cast) {
@@ -90,6 +88,12 @@ const Expression& find_spelling(const Expression& id) {
 }
 
 }  // namespace
+
+bool takes_jsonb_steps(const Expression& call) {
+  return calls_any(call, {"->", "->>", "#>", "#>>", "[]", "jsonb_extract_path",
+                          "jsonb_extract_path_text"}) &&
+         call.arguments.front()->type == kJsonb;
+}
 
 std::optional<SearchTarget> find_search_target(const plan::Scan& scan, const Expression& subject,
                                                SearchKind kind, const TimeZone& zone) {

@@ -19,4 +19,7 @@ std::optional<SearchTarget> find_search_target(const plan::Scan& scan, const Exp
 /// constant equals that, and whatever lies beyond the constant lies at or beyond that.
 std::optional<Value> to_column_type(const Value& constant, Type type);
 
+/// Whether it gives the part of a jsonb value to which its other arguments lead, as -> does.
+bool takes_jsonb_steps(const Expression& call);
+
 }  // namespace winnow

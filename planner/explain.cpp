@@ -130,10 +130,18 @@ class Explainer {
     });
   }
 
+  std::string spell_column(const plan::Scan::Column& column) const {
+    std::string text = spell_name(column.schema.name);
+    for (const std::string& name : column.member_path) {
+      text += " -> " + spell(make_constant(Value::text(name)));
+    }
+    return text;
+  }
+
   void describe(const plan::Scan& scan) {
     line("Scan {}: {}", spell_name(scan.table->schema->name),
-         scan.columns.empty() ? "no columns" : list(scan.columns, [](const auto& column) {
-           return spell_name(column.schema.name);
+         scan.columns.empty() ? "no columns" : list(scan.columns, [this](const auto& column) {
+           return spell_column(column);
          }));
     ++depth_;
     if (!scan.filters.empty()) {

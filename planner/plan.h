@@ -57,6 +57,8 @@ struct Scan {
     Variable variable;
     ColumnSchema schema;
     bool is_output = true;  ///< If not, only the filters need it.
+    /// The one member of a jsonb column that is needed: the objects on the way may lack all others.
+    std::vector<std::string> member_path = {};
   };
 
   /// Why a part of the filters cannot use the partition filters and the index.

@@ -39,6 +39,8 @@ class Jsonb {
   /// Nothing unless this is an object that has the key.
   std::optional<Jsonb> find(std::string_view wanted) const;
 
+  /// What a container holds of this value, or a Composite after its tag.
+  std::string_view node() const { return node_; }
   /// The bytes of a Composite that holds this value alone.
   std::string to_composite() const;
 
@@ -48,6 +50,7 @@ class Jsonb {
   }
 
  private:
+  friend class JsonbContainer;
   friend class JsonbWriter;
 
   static constexpr int kDetailShift = 4;

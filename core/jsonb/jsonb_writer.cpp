@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/error.h"
+#include "core/jsonb/jsonb_container.h"
 #include "core/limits.h"
 #include "core/numeric/number.h"
 #include "core/text.h"
@@ -118,12 +119,6 @@ std::vector<std::string_view> arrange_members(std::span<const std::string_view> 
   return arranged;
 }
 
-void append_number(size_t number, size_t width, std::string& out) {
-  for (; width > 0; --width, number >>= 8) {
-    out += static_cast<char>(number);
-  }
-}
-
 }  // namespace
 
 void JsonbWriter::begin_part(size_t size_bytes) {
@@ -190,22 +185,11 @@ void JsonbWriter::end() {
     parts = arrange_members(parts);
   }
 
-  size_t content_bytes = 0;
-  for (const std::string_view part : parts) {
-    content_bytes += part.size();
-  }
-  const size_t width = content_bytes <= UINT8_MAX ? 1 : content_bytes <= UINT16_MAX ? 2 : 4;
-
-  std::string node(1, static_cast<char>(static_cast<size_t>(kind) | width << Jsonb::kDetailShift));
-  node.reserve(1 + (1 + parts.size()) * width + content_bytes);
-  append_number(kind == Jsonb::Kind::kObject ? parts.size() / 2 : parts.size(), width, node);
-  size_t part_end = 0;
-  for (const std::string_view part : parts) {
-    append_number(part_end += part.size(), width, node);
-  }
-  for (const std::string_view part : parts) {
-    node += part;
-  }
+  const size_t key_count = kind == Jsonb::Kind::kObject ? parts.size() / 2 : 0;
+  const JsonbContainer container(kind, std::span(parts).first(key_count),
+                                 std::span(parts).subspan(key_count));
+  std::string node(container.size_bytes(), '\0');
+  container.write(node.data());
   bytes_.replace(start, std::string::npos, node);
 }
 

@@ -55,12 +55,27 @@ LiveBlocks find_live(const ListedPartition& listed, Rows blocks, bool has_column
 
 }  // namespace
 
+void TableScan::ColumnGroup::add(const plan::Scan::Column& column) {
+  const auto known = column.member_path.empty()
+                         ? stored.end()
+                         : std::ranges::find(stored, column.schema.id, &ColumnSchema::id);
+  columns.push_back({static_cast<size_t>(known - stored.begin()), column.member_path});
+  if (known == stored.end()) {
+    stored.push_back(column.schema);
+  }
+}
+
+Vector TableScan::ColumnGroup::decode(const BlockReader& reader, size_t position, size_t block,
+                                      Rows rows) const {
+  return reader.decode(columns[position].stored, block, rows, columns[position].member_path);
+}
+
 /// One morsel. Both its reads happen when it is made; rows are decoded as they are asked for.
 class TableScan::Reader {
  public:
   Reader(TableScan& scan, size_t candidate, LiveBlocks live)
       : scan_(scan),
-        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_, live.blocks,
+        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_.stored, live.blocks,
               scan.context_.fills_cache) {
     const Partition& partition = scan.candidates_[candidate].partition();
     all_rows_ = select_all(partition.manifest().rows_in_block(0));
@@ -76,7 +91,7 @@ class TableScan::Reader {
       }
       Match match{block,
                   std::move(live.rows[block]),
-                  {std::vector<Vector>(scan.filter_columns_.size()), row_count}};
+                  {std::vector<Vector>(scan.filter_columns_.columns.size()), row_count}};
       filter(match);
       for (const JoinFilter& each : scan.join_filters_) {
         filter_by_join(each, match, verdicts[each.position], counters.join_filters[each.position]);
@@ -92,7 +107,8 @@ class TableScan::Reader {
     scan.count(candidate, &Progress::filtered, std::move(counters), keys_.dictionary_bytes());
 
     if (!matches_.empty()) {
-      others_.emplace(partition, scan.other_columns_, matching_blocks, scan.context_.fills_cache);
+      others_.emplace(partition, scan.other_columns_.stored, matching_blocks,
+                      scan.context_.fills_cache);
       scan.count(candidate, &Progress::fetched, {{.data_bytes_read = others_->block_bytes()}, {}},
                  others_->dictionary_bytes());
     }
@@ -130,8 +146,9 @@ class TableScan::Reader {
     Batch batch{.columns = {}, .row_count = match.rows.size()};
     batch.columns.reserve(scan_.outputs_.size());
     for (const auto& [is_filter_column, position] : scan_.outputs_) {
-      batch.columns.push_back(is_filter_column ? take_filter_column(match, position)
-                                               : others_->decode(position, next_, match.rows));
+      batch.columns.push_back(
+          is_filter_column ? take_filter_column(match, position)
+                           : scan_.other_columns_.decode(*others_, position, next_, match.rows));
     }
     ++next_;
     return batch;
@@ -147,8 +164,9 @@ class TableScan::Reader {
         if (column.size() > 0) {
           continue;
         }
-        if (auto templates =
-                filter.is_blind_to_digits ? keys_.templates(position, match.block) : std::nullopt) {
+        if (auto templates = filter.is_blind_to_digits
+                                 ? keys_.templates(stored_at(position), match.block)
+                                 : std::nullopt) {
           column = *std::move(templates);
           templated.push_back(position);
         } else {
@@ -173,7 +191,8 @@ class TableScan::Reader {
     }
     const size_t tested = match.rows.size();
     if (const TailScreen* screen = filter.rows->screen();
-        screen && keys_.screen(filter.columns.front(), match.block, *screen, match.rows)) {
+        screen &&
+        keys_.screen(stored_at(filter.columns.front()), match.block, *screen, match.rows)) {
       return filter.rows->note_screened(tested, match.rows.size(), counters);
     }
     for (const uint32_t position : filter.columns) {
@@ -185,10 +204,11 @@ class TableScan::Reader {
   }
 
   void decode_whole(size_t position, Match& match) const {
-    match.filter_columns.columns[position] =
-        keys_.decode(position, match.block, all_rows(match.filter_columns.row_count));
+    match.filter_columns.columns[position] = scan_.filter_columns_.decode(
+        keys_, position, match.block, all_rows(match.filter_columns.row_count));
   }
 
+  size_t stored_at(size_t position) const { return scan_.filter_columns_.columns[position].stored; }
   Rows all_rows(size_t row_count) const { return Rows(all_rows_).first(row_count); }
 
   /// Keeps only the matching rows of the outputs, so that the next block reuses warm memory.
@@ -207,7 +227,9 @@ class TableScan::Reader {
 
   Vector take_filter_column(const Match& match, size_t position) const {
     const Vector& decoded = match.filter_columns.columns[position];
-    return decoded.size() > 0 ? decoded : keys_.decode(position, match.block, match.rows);
+    return decoded.size() > 0
+               ? decoded
+               : scan_.filter_columns_.decode(keys_, position, match.block, match.rows);
   }
 
   const TableScan& scan_;
@@ -257,16 +279,25 @@ void TableScan::lay_out(const plan::Scan& scan) {
     add_variables_read(*scan.join_filters[position].key, filtered);
   }
 
+  // A stored column is fetched once, so one member that is filtered takes the others with it.
+  std::vector<ColumnId> fetched_first;
+  for (const plan::Scan::Column& column : scan.columns) {
+    if (filtered.contains(column.variable.id)) {
+      fetched_first.push_back(column.schema.id);
+    }
+  }
+
   std::vector<Variable> filter_variables;
-  other_columns_.reserve(scan.columns.size());
+  other_columns_.stored.reserve(scan.columns.size());
+  other_columns_.columns.reserve(scan.columns.size());
   outputs_.reserve(scan.columns.size());
   for (const plan::Scan::Column& column : scan.columns) {
-    const bool is_filter_column = filtered.contains(column.variable.id);
-    std::vector<ColumnSchema>& group = is_filter_column ? filter_columns_ : other_columns_;
+    const bool is_filter_column = std::ranges::count(fetched_first, column.schema.id) > 0;
+    ColumnGroup& group = is_filter_column ? filter_columns_ : other_columns_;
     if (column.is_output) {
-      outputs_.push_back({is_filter_column, group.size()});
+      outputs_.push_back({is_filter_column, group.columns.size()});
     }
-    group.push_back(column.schema);
+    group.add(column);
     if (is_filter_column) {
       filter_variables.push_back(column.variable);
     }

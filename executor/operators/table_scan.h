@@ -10,6 +10,8 @@
 
 namespace winnow {
 
+class BlockReader;
+
 /// What all the runs of one scan of a plan have done. Thread-safe.
 class ScanTally {
  public:
@@ -41,6 +43,21 @@ class TableScan final : public Source {
 
  private:
   class Reader;
+
+  /// Columns that are fetched together. Several may be members of one that is stored.
+  struct ColumnGroup {
+    struct Column {
+      size_t stored;
+      std::vector<std::string> member_path;
+    };
+
+    std::vector<ColumnSchema> stored;
+    std::vector<Column> columns;
+
+    void add(const plan::Scan::Column& column);
+    /// `reader` is of the stored ones.
+    Vector decode(const BlockReader& reader, size_t position, size_t block, Rows rows) const;
+  };
 
   struct Filter {
     ExpressionPointer condition;  ///< Its columns are positions in filter_columns_.
@@ -85,8 +102,8 @@ class TableScan final : public Source {
   std::shared_ptr<TimeCutOff> cut_off_;
   ScanTally& tally_;
   const ExecutionContext& context_;
-  std::vector<ColumnSchema> filter_columns_;
-  std::vector<ColumnSchema> other_columns_;
+  ColumnGroup filter_columns_;
+  ColumnGroup other_columns_;
   std::vector<Filter> filters_;
   std::vector<JoinFilter> join_filters_;  ///< Those that were made.
   std::vector<Output> outputs_;

@@ -27,6 +27,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"extract_keys", rules::extract_keys},
     {"use_templates", rules::use_templates},
     {"limit_sorts", rules::limit_sorts},
+    {"read_members", rules::read_members},
     {"prune_columns", rules::prune_columns},
     {"place_runtime_filters", rules::place_runtime_filters},
 });

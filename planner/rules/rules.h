@@ -36,6 +36,10 @@ void use_templates(Plan& plan, const FunctionContext& context);
 /// number is limited the same for each partition.
 void limit_sorts(Plan& plan, const FunctionContext& context);
 
+/// Gives each member that is taken from a stored jsonb column a column of its own in the scan, so
+/// that the rest of the documents need not be decoded.
+void read_members(Plan& plan, const FunctionContext& context);
+
 /// Drops the columns that nothing reads.
 void prune_columns(Plan& plan, const FunctionContext& context);
 

@@ -6,12 +6,18 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/vector/vector.h"
 #include "storage/encoding/tail_screen.h"
 
 /// The encodings of a column block, and how they nest: see docs/formats/data.md.
 namespace winnow {
+
+/// Whether bytes that have so many distinct values are better off with a dictionary.
+inline bool does_dictionary_pay(size_t distinct_count, size_t value_count) {
+  return 4 * distinct_count <= 3 * value_count;
+}
 
 /// Writes a flat vector, a value for each row, in whichever encoding suits its values.
 void put_values(const Vector& values, std::string& out);
@@ -28,10 +34,27 @@ struct EncodedBlock {
   size_t row_count = 0;
   const Vector* shared_dictionary = nullptr;
   const EncodedBlock* undecoded_dictionary = nullptr;  ///< In its place.
+  /// Whether the values that the decoder itself must look into may be taken to be well formed.
+  bool is_trusted = false;
 };
 
 /// A vector of just the given rows, at a cost that follows their number where the encoding allows.
 Vector decode_block(const EncodedBlock& block, Rows rows);
+
+/// The names that lead from the top of a jsonb value to a member, through objects alone.
+using MemberPath = std::span<const std::string>;
+
+/// Values that had to be decoded whole for the sake of one member, and may hold the next as well.
+struct DecodedPart {
+  const char* start;
+  Selection rows;
+  Vector values;
+};
+using DecodedParts = std::vector<DecodedPart>;
+
+/// As decode_block, but the objects on the path may lack their other members. `decoded` serves all
+/// the calls for one block.
+Vector decode_member(const EncodedBlock& block, Rows rows, MemberPath path, DecodedParts& decoded);
 
 /// Leaves in `rows` those whose values pass the screen, and decodes none. Returns false, having
 /// done nothing, unless the block has its own dictionary of identifiers, of which few pass.

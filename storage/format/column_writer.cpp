@@ -58,7 +58,7 @@ void put_block(const DistinctColumn& column, size_t block, std::vector<uint32_t>
                std::string& out) {
   const Rows rows = column.rows_of_block(block);
   const Rows distinct = column.distinct_in_block(block);
-  if (distinct.size() * 4 > rows.size() * 3) {
+  if (!does_dictionary_pay(distinct.size(), rows.size())) {
     put_values(column.values.take(rows), out);
     return;
   }

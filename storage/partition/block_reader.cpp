@@ -1,6 +1,7 @@
 #include "storage/partition/block_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -74,7 +75,7 @@ BlockReader::BlockReader(const Partition& partition, std::span<const ColumnSchem
   }
 }
 
-Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
+Vector BlockReader::decode(size_t column, size_t block, Rows rows, MemberPath path) const {
   const Column& source = columns_[column];
   if (source.id == kPartitionIdColumnId) {
     return Vector::constant(Value::bigint(static_cast<int64_t>(partition_.id())), rows.size());
@@ -90,8 +91,14 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows) const {
     return Vector::constant(source.absent_value, rows.size());
   }
   const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
+  if (std::exchange(block_of_parts_, block) != block) {
+    decoded_parts_.clear();
+  }
   Vector values = reading_file(partition_.paths().data, [&] {
-    return checked_if_asked(decode_block(open(source, source.first_piece + block, row_count), rows),
+    const EncodedBlock encoded = open(source, source.first_piece + block, row_count);
+    return checked_if_asked(path.empty() || encoded.type != kJsonb
+                                ? decode_block(encoded, rows)
+                                : decode_member(encoded, rows, path, decoded_parts_),
                             partition_);
   });
   if (source.stored->type != source.type) {
@@ -140,7 +147,8 @@ EncodedBlock BlockReader::open(const Column& column, size_t position, size_t row
           column.stored->type,
           row_count,
           column.dictionary ? &*column.dictionary : nullptr,
-          column.undecoded_dictionary ? &*column.undecoded_dictionary : nullptr};
+          column.undecoded_dictionary ? &*column.undecoded_dictionary : nullptr,
+          !partition_.store().checks_values};
 }
 
 void preload_dictionaries(const Partition& partition) {

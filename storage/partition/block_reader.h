@@ -11,7 +11,8 @@
 
 namespace winnow {
 
-/// Some blocks of some columns of a partition, fetched in one batch and decoded on demand.
+/// Some blocks of some columns of a partition, fetched in one batch and decoded on demand. Not
+/// thread-safe.
 class BlockReader {
  public:
   /// A column may be a hidden one, or one that the partition lacks.
@@ -19,7 +20,8 @@ class BlockReader {
               bool fills_cache = true);
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
-  Vector decode(size_t column, size_t block, Rows rows) const;
+  /// With a path, it is what decode_member gives.
+  Vector decode(size_t column, size_t block, Rows rows, MemberPath path = {}) const;
   /// What screen_block does for one of them.
   bool screen(size_t column, size_t block, const TailScreen& screen, Selection& rows) const;
   /// What decode_templates gives for one of them.
@@ -50,6 +52,8 @@ class BlockReader {
   std::vector<Column> columns_;
   PieceBatch pieces_;
   size_t dictionary_bytes_ = 0;
+  mutable DecodedParts decoded_parts_;
+  mutable size_t block_of_parts_ = 0;
 };
 
 /// Puts the partition's shared dictionaries in the cache, if that has room, since a look-up

@@ -28,6 +28,7 @@ RULES = [
     "extract_keys",
     "use_templates",
     "limit_sorts",
+    "read_members",
     "prune_columns",
     "place_runtime_filters",
 ]

@@ -47,6 +47,7 @@ const std::vector<Variant>& variants() {
       without_rule("extract_keys"),
       without_rule("use_templates"),
       without_rule("limit_sorts"),
+      without_rule("read_members"),
       without_rule("prune_columns"),
       {.name = "without_runtime_filters", .session_setting = "runtime_filter", .value = "off"},
       {.name = "without_filters", .session_setting = "partition_bloom_pruning", .value = "off"},
