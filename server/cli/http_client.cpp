@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <system_error>
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
+#include <sys/sendfile.h>
+#include <unistd.h>
 
 #include "core/error.h"
 #include "server/cli/server_error.h"
@@ -100,6 +104,28 @@ struct HttpPost::Socket {
     return !error;
   }
 
+  /// The same. Whatever stops sendfile, plain reads and writes then get past it or tell the cause.
+  bool write_from(int descriptor, size_t size) {
+    const auto on_broken_pipe = std::signal(SIGPIPE, SIG_IGN);
+    for (ssize_t sent = 0;
+         size > 0 && (sent = ::sendfile(stream.native_handle(), descriptor, nullptr, size)) > 0;) {
+      size -= sent;
+    }
+    std::signal(SIGPIPE, on_broken_pipe);
+
+    for (std::string buffer(size, '\0'); size > 0;) {
+      const ssize_t count = ::read(descriptor, buffer.data(), size);
+      if (count <= 0) {
+        throw std::system_error(count < 0 ? errno : ENODATA, std::generic_category());
+      }
+      if (!write_raw(std::string_view(buffer).substr(0, count))) {
+        return false;
+      }
+      size -= count;
+    }
+    return true;
+  }
+
   /// Appends to `input` what arrives next. Returns false at the end of the connection.
   bool read() {
     std::array<char, kReadBytes> buffer;
@@ -171,6 +197,17 @@ bool HttpPost::send(std::string_view prefix, std::string_view bytes) {
     is_cut_short_ = socket_->has_input() ||
                     !socket_->write(fmt::format("{:x}\r\n", size), prefix, bytes, "\r\n");
   }
+  return !is_cut_short_;
+}
+
+bool HttpPost::takes_files() const {
+  return !socket_->tls;
+}
+
+bool HttpPost::send_from(std::string_view prefix, int descriptor, size_t size) {
+  is_cut_short_ = is_cut_short_ || socket_->has_input() ||
+                  !socket_->write(fmt::format("{:x}\r\n", prefix.size() + size), prefix) ||
+                  !socket_->write_from(descriptor, size) || !socket_->write("\r\n");
   return !is_cut_short_;
 }
 

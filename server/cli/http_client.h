@@ -27,6 +27,12 @@ class HttpPost {
   /// answered or gone, which makes the rest pointless; finish then tells why.
   bool send(std::string_view prefix, std::string_view bytes);
 
+  /// Whether send_from can be used, which it cannot under TLS.
+  bool takes_files() const;
+  /// As send, for the next `size` bytes of a file, which the kernel then need not copy. Throws
+  /// std::system_error if they cannot be read, with ENODATA if the file has shrunk.
+  bool send_from(std::string_view prefix, int descriptor, size_t size);
+
   /// Ends the body, and gives `receive` each piece of the answer. Throws the server's error if it
   /// refused the request or broke its answer off.
   void finish(const std::function<void(std::string_view)>& receive);

@@ -33,7 +33,8 @@ std::string display_name(const std::string& path) {
 
 Error unreadable(const std::string& path, int error_number) {
   return Error(sqlstate::kIoError, "cannot read {}: {}", display_name(path),
-               std::generic_category().message(error_number));
+               error_number == ENODATA ? "it has shrunk meanwhile"
+                                       : std::generic_category().message(error_number));
 }
 
 /// The size of all the files, or nothing if one is a stream. Throws for one that cannot be read.
@@ -60,6 +61,12 @@ bool send_frame(HttpPost& request, const FileFrame& frame) {
   return request.send(http::frame_header(frame), frame.bytes);
 }
 
+bool has_whole_piece_left(int descriptor) {
+  struct stat status{};
+  return ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+         status.st_size - ::lseek(descriptor, 0, SEEK_CUR) >= static_cast<off_t>(kPieceBytes);
+}
+
 /// Returns false if the server wants no more.
 bool send_file(HttpPost& request, const std::string& path, ProgressBar& progress) {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(nullptr, std::fclose);
@@ -74,6 +81,15 @@ bool send_file(HttpPost& request, const std::string& path, ProgressBar& progress
 
   std::string buffer(kPieceBytes, '\0');
   bool is_wanted = send_frame(request, {FileFrame::Kind::kName, display_name(path)});
+  try {
+    const std::string header = http::frame_header({FileFrame::Kind::kData, buffer});
+    while (is_wanted && request.takes_files() && has_whole_piece_left(descriptor)) {
+      is_wanted = request.send_from(header, descriptor, kPieceBytes);
+      progress.advance(kPieceBytes);
+    }
+  } catch (const std::system_error& error) {
+    throw unreadable(path, error.code().value());
+  }
   while (is_wanted) {
     const ssize_t size = ::read(descriptor, buffer.data(), buffer.size());
     if (size < 0) {

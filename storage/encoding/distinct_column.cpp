@@ -75,6 +75,10 @@ void find_distinct(std::span<const Vector> pieces, Rows order, DistinctColumn& c
   for (size_t index = 0; index < order.size(); ++index) {
     __builtin_prefetch(
         &slots[row_hashes[std::min(index + kPrefetchDistance, order.size() - 1)] & mask]);
+    if constexpr (kIsBytes<T>) {
+      const uint32_t ahead = order[std::min(index + kPrefetchDistance, order.size() - 1)];
+      __builtin_prefetch(values.is_null(ahead) ? nullptr : values.entries[ahead].data());
+    }
     if (values.is_null(order[index])) {
       column.null_id = column.null_id ? *column.null_id : add_value(index);
       column.row_ids[index] = *column.null_id;

@@ -105,6 +105,17 @@ def test_load_appends_files_and_standard_input(server, winnow, file):
     assert numbers(server) == [1, 2, 3]
 
 
+def test_load_sends_a_large_file_whole_or_tells_why_not(server, winnow, file):
+    count = 300_000
+    large = file("large.jsonl", "".join(f'{{"n":{n}}}\n' for n in range(count)))
+    assert winnow("load", "t", large).returncode == 0
+    assert server.sql("SELECT count(*), sum(n) FROM t") == [(count, sum(range(count)))]
+
+    server.sql("CREATE VIEW shown AS TABLE t")
+    refused = winnow("load", "shown", large, large, large)
+    assert refused.returncode == 1 and "view" in refused.stderr
+
+
 def test_load_stops_at_a_bad_file_and_keeps_those_before_it(server, winnow, file):
     good, bad = file("good.csv", "n\n1\n"), file("bad.csv", "n\n2\nseven,8\n" + "3\n" * 10_000_000)
     result = winnow("load", "t", good, bad, good)
