@@ -72,8 +72,12 @@ void read_block(const Input& input) {
     return row % stride == 0;
   });
 
-  // Each of the three may pass where another fails, since each reads only what it needs.
+  // Each of these may pass where another fails, since each reads only what it needs.
   attempt([&] { decode_templates(block); });
+  if (DecodedParts decoded; block.type == kJsonb) {
+    const std::vector<std::string> path = {"db", "rows"};
+    attempt([&] { require_well_formed(decode_member(block, some, path, decoded)); });
+  }
   const Vector few = decode_block(block, some);
   const Vector all = decode_block(block, select_all(block.row_count));
   require_well_formed(few);

@@ -91,6 +91,14 @@ def test_an_index_of_several_pages_finds_each_key(start_server):
         assert server.sql(f"SELECT count(*) FROM t WHERE n IN ({listed})") == [(len(keys),)]
 
 
+def test_objects_that_are_split_into_members_come_back_whole(start_server):
+    server = open_copy(start_server, "split")
+    server.sql((GOLDEN / "split.sql").read_text(encoding="utf-8").replace(" t ", " fresh "))
+    assert len(server.sql("TABLE t")) == 100
+    for wanted in ["doc::text", "doc ->> 'zone', doc #>> '{db,rows}', doc ->> 'rare'"]:
+        assert server.sql(f"SELECT {wanted} FROM t") == server.sql(f"SELECT {wanted} FROM fresh")
+
+
 def test_a_catalog_of_format_3_keeps_its_identity(start_server, tmp_path):
     server = open_copy(start_server, "catalog3")
     assert server.sql("TABLE t") == [(2,), (3,)]
