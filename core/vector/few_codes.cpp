@@ -13,10 +13,12 @@ namespace {
 
 constexpr size_t kStretchRows = 64;
 
-using FewCodes = std::array<uint32_t, kFewCodes>;
+template <typename Code>
+using FewCodes = std::array<Code, kFewCodes>;
 
 /// A bit for each of a stretch's codes, set if it is one of the few.
-[[gnu::target("avx2")]] uint64_t match_stretch(const uint32_t* codes, const FewCodes& few) {
+[[gnu::target("avx2")]] uint64_t match_stretch(const uint32_t* codes,
+                                               const FewCodes<uint32_t>& few) {
   uint64_t found = 0;
   for (size_t first = 0; first < kStretchRows; first += 8) {
     const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes + first));
@@ -30,12 +32,29 @@ using FewCodes = std::array<uint32_t, kFewCodes>;
   return found;
 }
 
-}  // namespace
+[[gnu::target("avx2")]] uint64_t match_stretch(const uint8_t* codes, const FewCodes<uint8_t>& few) {
+  uint64_t found = 0;
+  for (size_t first = 0; first < kStretchRows; first += sizeof(__m256i)) {
+    const __m256i lanes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes + first));
+    __m256i any = _mm256_setzero_si256();
+    for (const uint8_t code : few) {
+      any =
+          _mm256_or_si256(any, _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(static_cast<char>(code))));
+    }
+    found |= uint64_t{static_cast<uint32_t>(_mm256_movemask_epi8(any))} << first;
+  }
+  return found;
+}
 
-void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
-  FewCodes few;
-  few.fill(UINT32_MAX);
-  std::ranges::copy(wanted, few.begin());
+template <typename Code>
+void keep_few_of(const Code* codes, Rows wanted, Selection& rows) {
+  if (wanted.empty()) {
+    return rows.clear();
+  }
+  FewCodes<Code> few;
+  for (size_t index = 0; index < few.size(); ++index) {
+    few[index] = static_cast<Code>(wanted[std::min(index, wanted.size() - 1)]);
+  }
 
   uint32_t* next = rows.data();
   const size_t in_lanes = use_avx2() ? rows.size() / kStretchRows * kStretchRows : 0;
@@ -46,9 +65,19 @@ void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
   }
   for (size_t row = in_lanes; row < rows.size(); ++row) {
     *next = static_cast<uint32_t>(row);
-    next += std::ranges::count(few, codes[row]);
+    next += std::ranges::count(few, codes[row]) > 0 ? 1 : 0;
   }
   rows.resize(next - rows.data());
+}
+
+}  // namespace
+
+void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
+  keep_few_of(codes, wanted, rows);
+}
+
+void keep_few_codes(const uint8_t* codes, Rows wanted, Selection& rows) {
+  keep_few_of(codes, wanted, rows);
 }
 
 }  // namespace winnow

@@ -72,7 +72,7 @@ KeyTest KeySet::keep_by_value(const Vector& values, Selection& rows) {
     return KeyTest::kBloom;
   }
   keep_and_earn(values, rows, of_values_, [this] {
-    bitmap_ = DenseBitmap::build(keys_, of_values_.memory);
+    bitmap_ = build_dense_bitmap(keys_, of_values_.memory);
     if (!bitmap_) {
       bloom_ = KeyBloom::build(keys_, of_values_.memory, context_);
     }

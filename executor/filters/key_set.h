@@ -9,6 +9,7 @@
 #include "executor/filters/key_summaries.h"
 #include "executor/rows/group_table.h"
 #include "planner/scan_counters.h"
+#include "storage/encoding/block_screen.h"
 
 namespace winnow {
 
@@ -40,10 +41,10 @@ class KeySet {
   /// Leaves those, and perhaps a few others. Returns how it told.
   KeyTest keep_likely(const Vector& values, Selection& rows, Verdicts& verdicts);
 
-  /// For a scan to ask of a block's dictionary before it decodes that. Null until it has been
-  /// earned.
-  const TailScreen* tail_screen() const {
-    return of_entries_.is_settled && tail_screen_ ? &*tail_screen_ : nullptr;
+  /// For a scan to ask of a block before it decodes that. Each is null until it has been earned.
+  BlockScreens block_screens() const {
+    return {of_entries_.is_settled && tail_screen_ ? &*tail_screen_ : nullptr,
+            of_values_.is_settled && bitmap_ ? &*bitmap_ : nullptr};
   }
 
   /// Whether any scan has left out rows on its account.

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <memory>
-
-#include <immintrin.h>
 
 #include "core/error.h"
 #include "core/spark/xxhash64.h"
-#include "core/widest_lanes.h"
+#include "core/vector/set_bits.h"
 #include "executor/rows/row_store.h"
 
 namespace winnow {
@@ -51,36 +48,6 @@ template <typename T>
   return hash_value(value);
 }
 
-[[gnu::target("avx2")]] uint64_t test_bits_avx2(const uint32_t* words, const uint32_t* positions) {
-  uint64_t found = 0;
-  for (size_t first = 0; first < 64; first += 8) {
-    const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(positions + first));
-    const __m256i gathered =
-        _mm256_i32gather_epi32(reinterpret_cast<const int*>(words), _mm256_srli_epi32(eight, 5), 4);
-    const __m256i in_sign_bit =
-        _mm256_sllv_epi32(gathered, _mm256_andnot_si256(eight, _mm256_set1_epi32(31)));
-    found |= static_cast<uint64_t>(_mm256_movemask_ps(_mm256_castsi256_ps(in_sign_bit))) << first;
-  }
-  return found;
-}
-
-/// `rows` has a place for each position. It becomes the rows whose positions are of set bits.
-void select_set_bits(const uint32_t* words, const uint32_t* positions, Selection& rows) {
-  const size_t size = rows.size();
-  const size_t in_lanes = use_avx2() ? size / 64 * 64 : 0;
-  uint32_t* next = rows.data();
-  for (size_t first = 0; first < size; first += 64) {
-    uint64_t found = first < in_lanes ? test_bits_avx2(words, positions + first) : 0;
-    for (size_t row = std::min(first + 64, size); first >= in_lanes && row-- > first;) {
-      found = 2 * found + (words[positions[row] / 32] >> (positions[row] % 32) & 1);
-    }
-    for (; found != 0; found &= found - 1) {
-      *next++ = static_cast<uint32_t>(first + std::countr_zero(found));
-    }
-  }
-  rows.resize(next - rows.data());
-}
-
 }  // namespace
 
 void keep_positions(Selection& rows, Selection positions) {
@@ -89,7 +56,7 @@ void keep_positions(Selection& rows, Selection positions) {
   rows = std::move(positions);
 }
 
-std::optional<DenseBitmap> DenseBitmap::build(const Vector& keys, MemoryReservation& memory) {
+std::optional<DenseBitmap> build_dense_bitmap(const Vector& keys, MemoryReservation& memory) {
   Selection present = select_all(keys.size());
   keep_rows(present, [&](uint32_t row) { return !keys.is_null(row); });
   if (keys.type().physical() != Physical::kInt64 || present.empty()) {
@@ -98,45 +65,21 @@ std::optional<DenseBitmap> DenseBitmap::build(const Vector& keys, MemoryReservat
   const int64_t* values = keys.reader<int64_t>().entries;
   const auto [least, most] =
       std::ranges::minmax(present, {}, [values](uint32_t row) { return values[row]; });
-  const auto first = static_cast<uint64_t>(values[least]);
-  const uint64_t span = static_cast<uint64_t>(values[most]) - first;
-  const size_t word_count = span / 32 + 2;
+  const uint64_t span = static_cast<uint64_t>(values[most]) - static_cast<uint64_t>(values[least]);
+  const auto size = static_cast<uint32_t>(span + 1);
   if (span >= std::min<uint64_t>(kBitmapBits + kBitmapBitsPerKey * present.size(), INT32_MAX) ||
-      !try_to_grow(memory, word_count * sizeof(uint32_t))) {
+      !try_to_grow(memory, DenseBitmap::bytes_for(size))) {
     return std::nullopt;
   }
 
-  DenseBitmap bitmap;
-  bitmap.first_ = first;
-  bitmap.size_ = static_cast<uint32_t>(span + 1);
-  bitmap.words_.resize(word_count);
-  for (size_t row = 0; row < keys.size(); ++row) {
-    const uint64_t position =
-        keys.is_null(row) ? span + 2 : static_cast<uint64_t>(values[row]) - first;
-    bitmap.words_[position / 32] |= 1U << (position % 32);
+  DenseBitmap bitmap(values[least], size);
+  for (const uint32_t row : present) {
+    bitmap.add(values[row]);
+  }
+  if (present.size() < keys.size()) {
+    bitmap.add_null();
   }
   return bitmap;
-}
-
-void DenseBitmap::keep(const Vector& values, Selection& rows) const {
-  const auto position_of = [first = first_, size = size_](int64_t value) {
-    const uint64_t distance = static_cast<uint64_t>(value) - first;
-    return std::min(
-        static_cast<uint32_t>(distance >> 32) == 0 ? static_cast<uint32_t>(distance) : size, size);
-  };
-  const VectorReader<int64_t> reader = values.reader<int64_t>();
-  if (values.form() != Vector::Form::kFlat || values.may_have_nulls() ||
-      rows.size() < values.size()) {
-    return keep_rows(rows, [&](uint32_t row) {
-      const uint32_t position = reader.is_null(row) ? size_ + 1 : position_of(reader[row]);
-      return words_[position / 32] >> (position % 32) & 1;
-    });
-  }
-  const auto positions = std::make_unique_for_overwrite<uint32_t[]>(rows.size());
-  in_widest_lanes([=, count = rows.size(), out = positions.get()] {
-    std::transform(reader.entries, reader.entries + count, out, position_of);
-  });
-  select_set_bits(words_.data(), positions.get(), rows);
 }
 
 std::optional<KeyBloom> KeyBloom::build(const Vector& keys, MemoryReservation& memory,
@@ -195,9 +138,7 @@ std::optional<HashScreen> HashScreen::build(const Vector& keys, MemoryReservatio
 }
 
 void HashScreen::keep(const Vector& values, Selection& rows) const {
-  Selection passed(rows.size());
-  select_set_bits(words_.data(), positions_of(values, rows).data(), passed);
-  keep_positions(rows, std::move(passed));
+  keep_by_bits(words_.data(), positions_of(values, rows).data(), rows);
 }
 
 std::optional<TailScreen> build_tail_screen(const Vector& keys, MemoryReservation& memory) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/spark/bloom_filter.h"
+#include "core/vector/dense_bitmap.h"
 #include "executor/pipeline.h"
 #include "storage/encoding/tail_screen.h"
 
@@ -15,19 +16,8 @@ namespace winnow {
 /// Leaves in `rows` those that are at the given positions in it.
 void keep_positions(Selection& rows, Selection positions);
 
-/// A bit for each integer from the least key to the greatest. It is exact.
-class DenseBitmap {
- public:
-  /// Nothing unless the keys are integers, and close together.
-  static std::optional<DenseBitmap> build(const Vector& keys, MemoryReservation& memory);
-
-  void keep(const Vector& values, Selection& rows) const;
-
- private:
-  uint64_t first_ = 0;
-  uint32_t size_ = 0;  ///< The bit at this position is clear, and the next is that of NULL.
-  std::vector<uint32_t> words_;
-};
+/// Nothing unless the keys are integers, and close together.
+std::optional<DenseBitmap> build_dense_bitmap(const Vector& keys, MemoryReservation& memory);
 
 /// bloom_filter_agg(xxhash64(key)), of a size that is a power of two.
 class KeyBloom {

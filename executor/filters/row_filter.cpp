@@ -55,7 +55,8 @@ void RowFilter::apply(const Batch& block, Selection& rows, KeySet::Verdicts& ver
 }
 
 void RowFilter::note_screened(size_t tested, size_t passed, JoinFilterCounters& counters) {
-  counters.rows_tested[static_cast<size_t>(KeyTest::kDictionary)] += tested;
+  const KeyTest test = screens().integers ? KeyTest::kBitmap : KeyTest::kDictionary;
+  counters.rows_tested[static_cast<size_t>(test)] += tested;
   note_outcome(tested, passed, counters);
 }
 

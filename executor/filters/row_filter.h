@@ -23,13 +23,17 @@ class RowFilter {
             const ExecutionContext& context);
 
   /// Asked once for each block.
-  bool is_on() { return blocks_to_skip_.fetch_sub(1, std::memory_order_relaxed) <= 0; }
+  bool is_on() {
+    return blocks_to_skip_.load(std::memory_order_relaxed) <= 0 ||
+           blocks_to_skip_.fetch_sub(1, std::memory_order_relaxed) <= 0;
+  }
   void apply(const Batch& block, Selection& rows, KeySet::Verdicts& verdicts,
              JoinFilterCounters& counters);
 
-  /// One that the stored key column may go through instead, if there is one by now.
-  const TailScreen* screen() const {
-    return !matcher_ && key_->kind == Expression::Kind::kColumn ? keys_.tail_screen() : nullptr;
+  /// What the stored key column may go through instead, by now.
+  BlockScreens screens() const {
+    return !matcher_ && key_->kind == Expression::Kind::kColumn ? keys_.block_screens()
+                                                                : BlockScreens();
   }
   /// For a block that has.
   void note_screened(size_t tested, size_t passed, JoinFilterCounters& counters);

@@ -13,6 +13,9 @@ namespace {
 /// Trying this many right rows costs about as much as asking a matcher.
 constexpr size_t kFewCandidates = 4;
 
+/// Up to so many right rows are expected to have a key each, which spares the table its growth.
+constexpr size_t kMostExpectedKeys = 16'384;
+
 void take_candidates(JoinIndex::Candidates& from, size_t most, JoinIndex::Pairs& pairs) {
   const size_t count = std::min(most, from.remaining.size());
   for (const uint32_t right_row : from.remaining.first(count)) {
@@ -47,6 +50,9 @@ void JoinIndex::build() {
   std::ranges::transform(conditions_.right.keys, types.begin(), &Expression::type);
   groups_ = std::make_shared<GroupTable>(types, context_.memory);
   memory_.resize(3 * sizeof(uint32_t) * right_rows_.row_count);
+  if (!types.empty()) {
+    groups_->reserve(std::min(right_rows_.row_count, kMostExpectedKeys));
+  }
 
   std::vector<uint32_t> group_of(right_rows_.row_count, GroupTable::kAbsent);
   for_each_slice(right_rows_, context_, [&](const Batch& slice, size_t first) {
@@ -124,6 +130,7 @@ std::vector<JoinIndex::Candidates> JoinIndex::find_candidates(const Batch& left,
   found.reserve(rows.size());
   for (const uint32_t row : rows) {
     const uint32_t start = group_starts_[groups[row]];
+    __builtin_prefetch(&rows_[start]);
     found.push_back({row, Rows(rows_).subspan(start, group_starts_[groups[row] + 1] - start)});
   }
   if (matcher_) {

@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/error.h"
 #include "executor/filters/key_pruning.h"
 #include "executor/rows/row_store.h"
 #include "functions/expression/evaluator.h"
 #include "planner/rewriting.h"
 #include "planner/rules/optimizer.h"
 #include "storage/partition/block_reader.h"
+#include "storage/partition/live_blocks.h"
 
 namespace winnow {
 namespace {
 
 constexpr size_t kBlocksPerMorsel = 16;
+/// A join's filter leaves few rows of each, and every morsel has its costs. But the threads must
+/// have many morsels to share.
+constexpr size_t kBlocksPerJoinedMorsel = 64;
+constexpr size_t kFewestJoinedMorsels = 32;
 /// A scan in order of time hopes to stop after its first few morsels.
 constexpr size_t kBlocksPerOrderedMorsel = 2;
 
@@ -24,34 +30,8 @@ constexpr size_t kFewRows = 64;
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
 
-/// Blocks that have rows left, and those rows.
-struct LiveBlocks {
-  Selection blocks;
-  std::vector<Selection> rows;
-};
-
-/// A scan of no columns cannot tell rows apart, so it takes the last ones for those that are
-/// deleted.
-Selection as_many_as_live(const ListedPartition& listed, size_t block) {
-  const size_t block_rows = listed.partition->manifest().block_rows;
-  const size_t live = listed.live_count();
-  return select_all(std::min(block_rows, live - std::min(live, block * block_rows)));
-}
-
-LiveBlocks find_live(const ListedPartition& listed, Rows blocks, bool has_columns) {
-  const bool only_counts = !has_columns && !listed.fault();
-  LiveBlocks live;
-  live.blocks.reserve(blocks.size());
-  live.rows.reserve(blocks.size());
-  for (const uint32_t block : blocks) {
-    Selection rows = only_counts ? as_many_as_live(listed, block) : listed.live_rows_in(block);
-    if (!rows.empty()) {
-      live.blocks.push_back(block);
-      live.rows.push_back(std::move(rows));
-    }
-  }
-  return live;
-}
+/// A block with no more than one row in this many deleted is filtered whole, which is quicker.
+constexpr size_t kRowsPerLateDeletion = 8;
 
 }  // namespace
 
@@ -73,9 +53,9 @@ Vector TableScan::ColumnGroup::decode(const BlockReader& reader, size_t position
 /// One morsel. Both its reads happen when it is made; rows are decoded as they are asked for.
 class TableScan::Reader {
  public:
-  Reader(TableScan& scan, size_t candidate, LiveBlocks live)
+  Reader(TableScan& scan, size_t candidate, const LiveBlocks& live)
       : scan_(scan),
-        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_.stored, live.blocks,
+        keys_(scan.candidates_[candidate].partition(), scan.filter_columns_.stored, live.blocks(),
               scan.context_.fills_cache) {
     const Partition& partition = scan.candidates_[candidate].partition();
     all_rows_ = select_all(partition.manifest().rows_in_block(0));
@@ -83,26 +63,24 @@ class TableScan::Reader {
     FunnelCounters& filtering = counters.own;
     std::vector<KeySet::Verdicts> verdicts(scan.slots_.size());
     Selection matching_blocks;
-    for (size_t block = 0; block < live.blocks.size(); ++block) {
-      const size_t row_count = partition.manifest().rows_in_block(live.blocks[block]);
+    const Rows blocks = live.blocks();
+    for (size_t block = 0; block < blocks.size(); ++block) {
+      const size_t row_count = partition.manifest().rows_in_block(blocks[block]);
       filtering.rows_read += row_count;
-      if (block + 1 < live.blocks.size()) {
-        keys_.prefetch(block + 1, live.rows[block + 1]);
+      if (block + 1 < blocks.size()) {
+        keys_.prefetch(block + 1, all_rows_);
       }
-      Match match{block,
-                  std::move(live.rows[block]),
-                  {std::vector<Vector>(scan.filter_columns_.columns.size()), row_count}};
-      filter(match);
+      Match match = filter_live(live, block, row_count);
       for (const JoinFilter& each : scan.join_filters_) {
         filter_by_join(each, match, verdicts[each.position], counters.join_filters[each.position]);
       }
       if (!match.rows.empty()) {
         filtering.rows_matched += match.rows.size();
-        matching_blocks.push_back(live.blocks[block]);
+        matching_blocks.push_back(blocks[block]);
         matches_.push_back(settle(std::move(match)));
       }
     }
-    filtering.blocks_read = live.blocks.size();
+    filtering.blocks_read = blocks.size();
     filtering.data_bytes_read = keys_.block_bytes();
     scan.count(candidate, &Progress::filtered, std::move(counters), keys_.dictionary_bytes());
 
@@ -154,6 +132,28 @@ class TableScan::Reader {
     return batch;
   }
 
+  /// A filter may fail on a deleted row, which must not fail the statement.
+  Match filter_live(const LiveBlocks& live, size_t block, size_t row_count) const {
+    const auto filtered = [&](Selection rows) {
+      Match match{block,
+                  std::move(rows),
+                  {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count}};
+      filter(match);
+      return match;
+    };
+    if (const size_t deleted = row_count - live.count(block);
+        deleted > 0 && deleted * kRowsPerLateDeletion <= row_count && scan_.may_filter_deleted_) {
+      try {
+        Match match = filtered(select_all(row_count));
+        live.keep(block, match.rows);
+        return match;
+      } catch (const Error&) {
+        scan_.context_.check_interruption();
+      }
+    }
+    return filtered(live.rows(block));
+  }
+
   /// A column is decoded only when a filter needs it and there are still rows to test.
   void filter(Match& match) const {
     for (const Filter& filter : scan_.filters_) {
@@ -190,9 +190,9 @@ class TableScan::Reader {
       return;
     }
     const size_t tested = match.rows.size();
-    if (const TailScreen* screen = filter.rows->screen();
-        screen &&
-        keys_.screen(stored_at(filter.columns.front()), match.block, *screen, match.rows)) {
+    if (const BlockScreens screens = filter.rows->screens();
+        !screens.is_empty() &&
+        keys_.screen(stored_at(filter.columns.front()), match.block, screens, match.rows)) {
       return filter.rows->note_screened(tested, match.rows.size(), counters);
     }
     for (const uint32_t position : filter.columns) {
@@ -303,6 +303,10 @@ void TableScan::lay_out(const plan::Scan& scan) {
     }
   }
 
+  may_filter_deleted_ = !scan.filters.empty() &&
+                        std::ranges::none_of(scan.filters, [](const ExpressionPointer& each) {
+                          return each->is_volatile || each->has_subquery;
+                        });
   for (const ExpressionPointer& condition : scan.filters) {
     Filter& filter = filters_.emplace_back();
     filter.condition = resolve_columns(condition, filter_variables);
@@ -329,10 +333,16 @@ Source::Work TableScan::start() {
   lay_out(scan);
   prune(scan.condition);
 
-  const size_t morsel_blocks = cut_off_ ? kBlocksPerOrderedMorsel : kBlocksPerMorsel;
   size_t block_count = 0;
+  for (const Candidate& candidate : candidates_) {
+    block_count += candidate.blocks.size();
+  }
+  const bool is_long_join =
+      !join_filters_.empty() && block_count >= kFewestJoinedMorsels * kBlocksPerJoinedMorsel;
+  const size_t morsel_blocks = cut_off_       ? kBlocksPerOrderedMorsel
+                               : is_long_join ? kBlocksPerJoinedMorsel
+                                              : kBlocksPerMorsel;
   for (size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
-    block_count += candidates_[candidate].blocks.size();
     for (Rows rest = candidates_[candidate].blocks; !rest.empty();) {
       morsels_.push_back({candidate, rest.first(std::min(rest.size(), morsel_blocks))});
       rest = rest.subspan(morsels_.back().blocks.size());
@@ -404,14 +414,12 @@ MorselReader TableScan::open(size_t morsel) {
   }
   context_.check_interruption();
   const size_t candidate = morsels_[morsel].candidate;
-  LiveBlocks live =
-      find_live(*candidates_[candidate].listed, morsels_[morsel].blocks, !scan_.columns.empty());
-  if (live.blocks.empty()) {
+  const LiveBlocks live(*candidates_[candidate].listed, morsels_[morsel].blocks,
+                        /*only_counts=*/scan_.columns.empty());
+  if (live.blocks().empty()) {
     return read_once({});
   }
-  return [reader = std::make_shared<Reader>(*this, candidate, std::move(live))] {
-    return reader->next();
-  };
+  return [reader = std::make_shared<Reader>(*this, candidate, live)] { return reader->next(); };
 }
 
 void TableScan::count(size_t candidate, bool Progress::* step, ScanCounters counters,

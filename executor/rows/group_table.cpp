@@ -163,6 +163,10 @@ void GroupTable::keep_mistaken(std::span<const Vector> keys, std::span<const uin
       for (size_t index = 0; index < searches.size(); ++index) {
         const size_t ahead = std::min(index + kPrefetchDistance, searches.size() - 1);
         __builtin_prefetch(&stored.entries[groups[searches[ahead].row]]);
+        if constexpr (kIsBytes<T>) {
+          const uint32_t nearer = groups[searches[(index + ahead) / 2].row];
+          __builtin_prefetch(stored.is_null(nearer) ? nullptr : stored.entries[nearer].data());
+        }
         const uint32_t row = searches[index].row;
         const uint32_t group = groups[row];
         differs[index] |= static_cast<uint8_t>(given.is_null(row) || stored.is_null(group)

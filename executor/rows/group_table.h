@@ -20,6 +20,8 @@ class GroupTable {
   /// A row for each group.
   Batch keys() const { return {keys_.view().columns, size()}; }
 
+  void reserve(size_t group_count);
+
   /// Both set groups[row] for each of `rows`.
   void find_or_add(std::span<const Vector> keys, Rows rows, std::span<uint32_t> groups);
   /// kAbsent for keys that were never added. Threads may call it at once.
@@ -57,7 +59,6 @@ class GroupTable {
   /// Leaves the searches whose rows are not in the group that was guessed, past that group's slot.
   void keep_mistaken(std::span<const Vector> keys, std::span<const uint32_t> groups,
                      std::vector<Search>& searches) const;
-  void reserve(size_t group_count);
 
   bool has_keys_;
   RowStore keys_;

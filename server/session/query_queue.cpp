@@ -11,6 +11,7 @@ constexpr std::chrono::milliseconds kBetweenLooks{50};
 /// More time than this between two batches was mostly spent waiting for a core or the disk. If that
 /// counted, a crowd of look-ups would make each other long.
 constexpr std::chrono::milliseconds kLongestStep{3};
+constexpr std::chrono::microseconds kShortestStep{50};
 
 /// A statement that runs for less is taken for a look-up.
 constexpr std::chrono::milliseconds kLookUpTime{5};
@@ -101,7 +102,8 @@ void QueryQueue::Ticket::keep_pace() {
   }
   const Clock::time_point now = Clock::now();
   const bool has_place = has_place_.load(std::memory_order_relaxed);
-  if (!has_place) {
+  // Threads that only read the time do not fight over its cache line.
+  if (!has_place && now - last_look_.load(std::memory_order_relaxed) >= kShortestStep) {
     const Clock::duration step = now - last_look_.exchange(now, std::memory_order_relaxed);
     ticks_run_.fetch_add(std::clamp<Clock::duration>(step, {}, kLongestStep).count(),
                          std::memory_order_relaxed);

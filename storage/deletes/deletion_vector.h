@@ -28,6 +28,8 @@ class DeletionVector {
   const std::optional<Error>& fault() const { return fault_; }
   const RowSet& rows() const;
 
+  /// Makes `words` the RowMask of the `count` rows from `first` on.
+  void fill_mask(uint64_t first, size_t count, std::span<uint64_t> words) const;
   /// Those of the `count` rows from `first` on that are not deleted, numbered from 0.
   Selection live_rows(uint64_t first, size_t count) const;
 

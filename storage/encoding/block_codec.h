@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/vector/vector.h"
-#include "storage/encoding/tail_screen.h"
 
 /// The encodings of a column block, and how they nest: see docs/formats/data.md.
 namespace winnow {
@@ -55,10 +54,6 @@ using DecodedParts = std::vector<DecodedPart>;
 /// As decode_block, but the objects on the path may lack their other members. `decoded` serves all
 /// the calls for one block.
 Vector decode_member(const EncodedBlock& block, Rows rows, MemberPath path, DecodedParts& decoded);
-
-/// Leaves in `rows` those whose values pass the screen, and decodes none. Returns false, having
-/// done nothing, unless the block has its own dictionary of identifiers, of which few pass.
-bool screen_block(const EncodedBlock& block, const TailScreen& screen, Selection& rows);
 
 /// For all the rows, their text with zeros in place of each run of digits, if the block is stored
 /// in that way. Far quicker than the text itself.

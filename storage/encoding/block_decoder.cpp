@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/vector/few_codes.h"
 #include "storage/encoding/block_codec.h"
 #include "storage/encoding/block_tag.h"
 #include "storage/encoding/compressed_bytes.h"
@@ -23,23 +22,6 @@ T from_word(int64_t word) {
   } else {
     return static_cast<T>(word);
   }
-}
-
-/// Where more than one entry in this many pass, their tails may not tell them apart.
-constexpr size_t kEntriesPerPass = 8;
-
-void keep_by_codes(const PackedIntegers& packed, size_t entry_count, Rows wanted, Selection& rows) {
-  const auto codes = std::make_unique_for_overwrite<uint32_t[]>(rows.size());
-  packed.read(rows, codes.get());
-  require_codes_below({codes.get(), rows.size()}, entry_count);
-  if (wanted.size() <= kFewCodes && has_no_gaps(rows)) {
-    return keep_few_codes(codes.get(), wanted, rows);
-  }
-  std::vector<uint8_t> is_wanted(entry_count);
-  for (const uint32_t code : wanted) {
-    is_wanted[code] = 1;
-  }
-  keep_rows(rows, [&, next = codes.get()](uint32_t /*row*/) mutable { return is_wanted[*next++]; });
 }
 
 /// Returns the codes that are in use, and makes each its position among those.
@@ -279,23 +261,6 @@ Vector decode_block(const EncodedBlock& block, Rows rows) {
 Vector decode_member(const EncodedBlock& block, Rows rows, MemberPath path, DecodedParts& decoded) {
   WINNOW_CHECK(block.type == kJsonb);
   return BlockDecoder(block, path, &decoded).decode(rows);
-}
-
-bool screen_block(const EncodedBlock& block, const TailScreen& screen, Selection& rows) {
-  ByteReader reader(block.bytes);
-  if (reader.fixed<BlockTag>() != BlockTag::kDictionary) {
-    return false;
-  }
-  const size_t entry_count = reader.varint(block.row_count);
-  const PackedIntegers codes(reader, block.row_count);
-  const std::optional<Selection> passed = reader.fixed<BlockTag>() == BlockTag::kPatterned
-                                              ? screen_patterned(reader, entry_count, screen)
-                                              : std::nullopt;
-  if (!passed || passed->size() * kEntriesPerPass > entry_count) {
-    return false;
-  }
-  passed->empty() ? rows.clear() : keep_by_codes(codes, entry_count, *passed, rows);
-  return true;
 }
 
 std::optional<Vector> decode_templates(const EncodedBlock& block) {

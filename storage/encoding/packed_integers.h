@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/hash.h"
 #include "core/vector/selection.h"
 #include "storage/encoding/bits.h"
 #include "storage/encoding/bytes.h"
@@ -23,6 +24,15 @@ class PackedIntegers {
 
   int64_t operator[](size_t index) const {
     return static_cast<int64_t>(base_ + step_ * (load_bits(bits_, index * width_) & mask_));
+  }
+
+  /// No value is below the first, or above it by more than the second.
+  int64_t least() const { return static_cast<int64_t>(base_); }
+  Uint128 spread() const { return Uint128{step_} * mask_; }
+  /// Null unless each value is stored as itself, in one byte.
+  const uint8_t* as_bytes() const {
+    return base_ == 0 && step_ == 1 && width_ == 8 ? reinterpret_cast<const uint8_t*>(bits_.data())
+                                                   : nullptr;
   }
 
   std::vector<int64_t> unpack() const;

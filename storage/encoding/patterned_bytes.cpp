@@ -152,6 +152,14 @@ uint64_t word_before(const char* end) {
   return word;
 }
 
+/// The next block tends to lie just after this one. What is asked for a line at a time, among other
+/// work, is not dropped as the requests of a burst are.
+void prefetch_after(const char* place) {
+  constexpr uintptr_t kDistanceBytes = 4096;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the buffer, where no pointer may.
+  __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(place) + kDistanceBytes));
+}
+
 /// How a value's tail is made from the word that ends where its record does.
 struct TailLayout {
   int unused_bits = 0;  ///< At the low end of that word.
@@ -267,7 +275,9 @@ std::optional<Selection> screen_patterned(ByteReader reader, size_t count,
   };
   if (layout->is_whole_word()) {
     keep_few(passed, [&](size_t row) {
-      return screen.passes_first(word_before(records + (row + 1) * record_bytes));
+      const char* const end = records + (row + 1) * record_bytes;
+      prefetch_after(end);
+      return screen.passes_first(word_before(end));
     });
   } else {
     keep_few(passed, [&](size_t row) { return screen.passes_first(tail_of(row)); });

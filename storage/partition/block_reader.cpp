@@ -107,7 +107,7 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows, MemberPath pa
   return values;
 }
 
-bool BlockReader::screen(size_t column, size_t block, const TailScreen& screen,
+bool BlockReader::screen(size_t column, size_t block, const BlockScreens& screens,
                          Selection& rows) const {
   const Column& source = columns_[column];
   if (!source.stored || source.stored->type != source.type) {
@@ -115,7 +115,7 @@ bool BlockReader::screen(size_t column, size_t block, const TailScreen& screen,
   }
   const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
   return reading_file(partition_.paths().data, [&] {
-    return screen_block(open(source, source.first_piece + block, row_count), screen, rows);
+    return screen_block(open(source, source.first_piece + block, row_count), screens, rows);
   });
 }
 

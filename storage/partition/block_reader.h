@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/vector/vector.h"
-#include "storage/encoding/block_codec.h"
+#include "storage/encoding/block_screen.h"
 #include "storage/partition/piece_batch.h"
 
 namespace winnow {
@@ -23,7 +23,7 @@ class BlockReader {
   /// With a path, it is what decode_member gives.
   Vector decode(size_t column, size_t block, Rows rows, MemberPath path = {}) const;
   /// What screen_block does for one of them.
-  bool screen(size_t column, size_t block, const TailScreen& screen, Selection& rows) const;
+  bool screen(size_t column, size_t block, const BlockScreens& screens, Selection& rows) const;
   /// What decode_templates gives for one of them.
   std::optional<Vector> templates(size_t column, size_t block) const;
 
