@@ -113,7 +113,7 @@ def test_load_sends_a_large_file_whole_or_tells_why_not(server, winnow, file):
 
     server.sql("CREATE VIEW shown AS TABLE t")
     refused = winnow("load", "shown", large, large, large)
-    assert refused.returncode == 1 and "view" in refused.stderr
+    assert refused.returncode == 1 and "is not a table" in refused.stderr
 
 
 def test_load_stops_at_a_bad_file_and_keeps_those_before_it(server, winnow, file):

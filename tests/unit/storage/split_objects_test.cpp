@@ -134,7 +134,7 @@ TEST(SplitObjects, GiveBackWholeDocumentsAndAnyMember) {
   EXPECT_GE(split_count, 20);
 }
 
-Vector rows_of(size_t count, const std::function<std::string(size_t)>& text_of) {
+Vector documents_of(size_t count, const std::function<std::string(size_t)>& text_of) {
   VectorBuilder builder(kJsonb);
   for (size_t row = 0; row < count; ++row) {
     builder.append_value(parse(text_of(row)));
@@ -143,7 +143,7 @@ Vector rows_of(size_t count, const std::function<std::string(size_t)>& text_of) 
 }
 
 TEST(SplitObjects, ALabelComesAloneAndAsADictionary) {
-  const Vector values = rows_of(100, [](size_t row) {
+  const Vector values = documents_of(100, [](size_t row) {
     return fmt::format(R"({{"n": {}, "zone": "{}"}})", row * row, row % 2 == 0 ? "east" : "west");
   });
   const std::string bytes = encode(values);
@@ -155,7 +155,7 @@ TEST(SplitObjects, ALabelComesAloneAndAsADictionary) {
 }
 
 TEST(SplitObjects, KeepMembersOfEveryWidthAndBeyondTheMostThatAreSplit) {
-  const Vector values = rows_of(40, [](size_t row) {
+  const Vector values = documents_of(40, [](size_t row) {
     std::string text = fmt::format(R"({{"big": "{}")", std::string(row * 2000, 'x'));
     for (size_t member = 0; member < 100; ++member) {
       text += fmt::format(R"(, "m{}": {})", member, row * member);
