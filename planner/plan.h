@@ -57,7 +57,7 @@ struct Scan {
     Variable variable;
     ColumnSchema schema;
     bool is_output = true;  ///< If not, only the filters need it.
-    /// The one member of a jsonb column that is needed: the objects on the way may lack all others.
+    /// If there is one, the values of a jsonb column are narrowed to the member that it leads to.
     std::vector<std::string> member_path = {};
   };
 

@@ -1,9 +1,9 @@
 #include "executor/operators/table_scan.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
-#include "core/error.h"
 #include "executor/filters/key_pruning.h"
 #include "executor/rows/row_store.h"
 #include "functions/expression/evaluator.h"
@@ -30,8 +30,22 @@ constexpr size_t kFewRows = 64;
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
 
-/// A block with no more than one row in this many deleted is filtered whole, which is quicker.
+/// A block with no more than one row in this many deleted may be filtered whole, which is quicker.
 constexpr size_t kRowsPerLateDeletion = 8;
+
+/// Whether it cannot fail, and takes no longer than reading the row, so that it does no harm on one
+/// that is deleted.
+bool is_plain_comparison(const ExpressionPointer& test) {
+  using Kind = Expression::Kind;
+  constexpr auto kOperators =
+      std::to_array<std::string_view>({"=", "<>", "<", "<=", ">", ">=", "not", "is null"});
+  constexpr std::array kKinds = {Kind::kColumn, Kind::kConstant, Kind::kAnd, Kind::kOr,
+                                 Kind::kInSet};
+  const bool is_plain = test->kind == Kind::kCall
+                            ? std::ranges::count(kOperators, test->function->name) > 0
+                            : std::ranges::count(kKinds, test->kind) > 0;
+  return is_plain && std::ranges::all_of(test->arguments, is_plain_comparison);
+}
 
 }  // namespace
 
@@ -132,26 +146,18 @@ class TableScan::Reader {
     return batch;
   }
 
-  /// A filter may fail on a deleted row, which must not fail the statement.
   Match filter_live(const LiveBlocks& live, size_t block, size_t row_count) const {
-    const auto filtered = [&](Selection rows) {
-      Match match{block,
-                  std::move(rows),
-                  {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count}};
-      filter(match);
-      return match;
-    };
-    if (const size_t deleted = row_count - live.count(block);
-        deleted > 0 && deleted * kRowsPerLateDeletion <= row_count && scan_.may_filter_deleted_) {
-      try {
-        Match match = filtered(select_all(row_count));
-        live.keep(block, match.rows);
-        return match;
-      } catch (const Error&) {
-        scan_.context_.check_interruption();
-      }
+    const size_t deleted = row_count - live.count(block);
+    const bool is_whole =
+        scan_.may_filter_deleted_rows_ && deleted * kRowsPerLateDeletion <= row_count;
+    Match match{block,
+                is_whole ? select_all(row_count) : live.rows(block),
+                {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count}};
+    filter(match);
+    if (is_whole && deleted > 0) {
+      live.keep(block, match.rows);
     }
-    return filtered(live.rows(block));
+    return match;
   }
 
   /// A column is decoded only when a filter needs it and there are still rows to test.
@@ -303,10 +309,6 @@ void TableScan::lay_out(const plan::Scan& scan) {
     }
   }
 
-  may_filter_deleted_ = !scan.filters.empty() &&
-                        std::ranges::none_of(scan.filters, [](const ExpressionPointer& each) {
-                          return each->is_volatile || each->has_subquery;
-                        });
   for (const ExpressionPointer& condition : scan.filters) {
     Filter& filter = filters_.emplace_back();
     filter.condition = resolve_columns(condition, filter_variables);
@@ -314,6 +316,10 @@ void TableScan::lay_out(const plan::Scan& scan) {
     for_each_column(*filter.condition,
                     [&](uint32_t position) { filter.columns.push_back(position); });
   }
+  may_filter_deleted_rows_ =
+      !filters_.empty() && std::ranges::all_of(filters_, [](const Filter& each) {
+        return each.is_blind_to_digits || is_plain_comparison(each.condition);
+      });
   for (const uint32_t position : made) {
     const ExpressionPointer key =
         resolve_columns(scan.join_filters[position].key, filter_variables);

@@ -105,7 +105,7 @@ class TableScan final : public Source {
   ColumnGroup filter_columns_;
   ColumnGroup other_columns_;
   std::vector<Filter> filters_;
-  bool may_filter_deleted_ = false;  ///< There are some, and all they can do is answer or fail.
+  bool may_filter_deleted_rows_ = false;
   std::vector<JoinFilter> join_filters_;  ///< Those that were made.
   std::vector<Output> outputs_;
 

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <utility>
 
 #include "core/jsonb/jsonb.h"
+#include "core/keys/json_path.h"
 #include "core/limits.h"
 #include "planner/column_keys.h"
 #include "planner/rules/rules.h"
@@ -15,13 +15,15 @@ bool is_known(const Expression& expression) {
   return expression.kind == Expression::Kind::kConstant && !expression.value.is_null();
 }
 
-/// Adds the names that a step of -> or #> takes. False if they are not the whole of it.
+/// Adds the names that a step of -> or #> takes, up to one that could be an index. False if they
+/// are not the whole of it.
 bool add_names(const Expression& step, Names& path) {
   if (!is_known(step)) {
     return false;
   }
   for (const Value& name : step.type.is_array ? step.value.elements() : std::vector{step.value}) {
-    if (name.is_null() || !name.type().is_string()) {
+    if (name.is_null() || !name.type().is_string() ||
+        JsonPath::skips(name.as<std::string_view>())) {
       return false;
     }
     path.emplace_back(name.as<std::string_view>());
@@ -60,12 +62,10 @@ Names member_needed_by(const Expression& call, const Names& wanted) {
   return path;
 }
 
-/// A member's column has whole documents where they are not stored in parts. So it is not led
-/// through a node that keeps its rows, which would keep those once for each member.
-bool streams_first_input(const PlanNode& node) {
-  const auto* sort = node.as<plan::Sort>();
-  return (sort && sort->top) || node.as<plan::Filter>() || node.as<plan::Join>() ||
-         node.as<plan::Expand>() || node.as<plan::Limit>();
+/// Whether it yields whatever columns its inputs are given.
+bool passes_columns_on(const PlanNode& node) {
+  return node.as<plan::Filter>() || node.as<plan::Join>() || node.as<plan::Expand>() ||
+         node.as<plan::Window>() || node.as<plan::Sort>() || node.as<plan::Limit>();
 }
 
 class MemberReader {
@@ -73,38 +73,46 @@ class MemberReader {
   explicit MemberReader(Plan& plan) : plan_(plan) {}
 
   void rewrite(PlanNode& node) {
-    if (node.as<plan::Window>() || (node.as<plan::Sort>() && !streams_first_input(node))) {
-      return;
-    }
-    PlanNode& source = node.inputs.empty() ? node : node.inputs.front();
-    node.for_each_expression([&](ExpressionPointer& each) { each = rewrite(each, {}, source); });
+    node.for_each_expression([&](ExpressionPointer& each) { each = rewrite(each, {}, node); });
   }
 
  private:
   ExpressionPointer rewrite(const ExpressionPointer& expression, const Names& wanted,
-                            PlanNode& source) {
+                            PlanNode& reader) {
     if (expression->kind == Expression::Kind::kColumn) {
       const std::optional<Variable> member =
-          wanted.empty() ? std::nullopt : provide(source, expression->number, wanted);
+          wanted.empty() ? std::nullopt : provide_to(reader, expression->number, wanted);
       return member ? make_column({member->id, kJsonb, expression->name}) : expression;
     }
     if (!expression->reads_columns) {
       return expression;
     }
-    Names needed = member_needed_by(*expression, wanted);
+    const Names of_first = member_needed_by(*expression, wanted);
     return rewrite_arguments(expression, [&](const ExpressionPointer& argument) {
-      return rewrite(argument, std::exchange(needed, {}), source);
+      const bool is_first = &argument == expression->arguments.data();
+      return rewrite(argument, is_first ? of_first : Names(), reader);
     });
   }
 
-  /// Has the node yield a member of one of its columns, if that comes unchanged from a scan.
-  std::optional<Variable> provide(PlanNode& node, uint32_t column, const Names& path) {
+  /// Lets the node read a member of a column, if that comes unchanged from a scan.
+  std::optional<Variable> provide_to(PlanNode& node, uint32_t column, const Names& path) {
     if (auto* scan = node.as<plan::Scan>()) {
-      return provide(*scan, column, path);
+      return provide_in(*scan, column, path);
     }
+    for (PlanNode& input : node.inputs) {
+      if (std::optional<Variable> member = provide_from(input, column, path)) {
+        return member;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The same, and has the node yield it.
+  std::optional<Variable> provide_from(PlanNode& node, uint32_t column, const Names& path) {
     auto* project = node.as<plan::Project>();
     if (!project) {
-      return streams_first_input(node) ? provide(node.inputs.front(), column, path) : std::nullopt;
+      return node.as<plan::Scan>() || passes_columns_on(node) ? provide_to(node, column, path)
+                                                              : std::nullopt;
     }
     const auto find = [&](uint32_t id) {
       return std::ranges::find(project->columns, id, [](auto& each) { return each.variable.id; });
@@ -113,14 +121,14 @@ class MemberReader {
     if (whole == project->columns.end() || whole->expression->kind != Expression::Kind::kColumn) {
       return std::nullopt;
     }
-    std::optional<Variable> member = provide(node.inputs.front(), whole->expression->number, path);
+    std::optional<Variable> member = provide_to(node, whole->expression->number, path);
     if (member && find(member->id) == project->columns.end()) {
       project->columns.push_back({*member, make_column(*member)});
     }
     return member;
   }
 
-  std::optional<Variable> provide(plan::Scan& scan, uint32_t column, const Names& path) {
+  std::optional<Variable> provide_in(plan::Scan& scan, uint32_t column, const Names& path) {
     const auto whole =
         std::ranges::find(scan.columns, column, [](auto& each) { return each.variable.id; });
     if (whole == scan.columns.end() || plan_.variable_count >= limits::kMaxPlanColumns) {

@@ -104,7 +104,8 @@ struct HttpPost::Socket {
     return !error;
   }
 
-  /// The same. Whatever stops sendfile, plain reads and writes then get past it or tell the cause.
+  /// As write, for the next bytes of a file. If sendfile fails, the rest is read and written. That
+  /// works where sendfile is not supported, and otherwise shows which end is at fault.
   bool write_from(int descriptor, size_t size) {
     const auto on_broken_pipe = std::signal(SIGPIPE, SIG_IGN);
     for (ssize_t sent = 0;

@@ -82,6 +82,7 @@ bool send_file(HttpPost& request, const std::string& path, ProgressBar& progress
   std::string buffer(kPieceBytes, '\0');
   bool is_wanted = send_frame(request, {FileFrame::Kind::kName, display_name(path)});
   try {
+    // That of any whole piece, as the buffer is.
     const std::string header = http::frame_header({FileFrame::Kind::kData, buffer});
     while (is_wanted && request.takes_files() && has_whole_piece_left(descriptor)) {
       is_wanted = request.send_from(header, descriptor, kPieceBytes);

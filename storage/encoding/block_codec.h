@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/vector/vector.h"
+#include "storage/encoding/member_path.h"
 
 /// The encodings of a column block, and how they nest: see docs/formats/data.md.
 namespace winnow {
@@ -40,9 +41,6 @@ struct EncodedBlock {
 /// A vector of just the given rows, at a cost that follows their number where the encoding allows.
 Vector decode_block(const EncodedBlock& block, Rows rows);
 
-/// The names that lead from the top of a jsonb value to a member, through objects alone.
-using MemberPath = std::span<const std::string>;
-
 /// Values that had to be decoded whole for the sake of one member, and may hold the next as well.
 struct DecodedPart {
   const char* start;
@@ -51,8 +49,8 @@ struct DecodedPart {
 };
 using DecodedParts = std::vector<DecodedPart>;
 
-/// As decode_block, but the objects on the path may lack their other members. `decoded` serves all
-/// the calls for one block.
+/// What narrow_to_member makes of decode_block's values. Of split objects it decodes no other
+/// member. `decoded` serves all the calls for one block.
 Vector decode_member(const EncodedBlock& block, Rows rows, MemberPath path, DecodedParts& decoded);
 
 /// For all the rows, their text with zeros in place of each run of digits, if the block is stored

@@ -108,16 +108,8 @@ class BlockDecoder {
 
   Vector decode(Rows rows) {
     const BlockTag tag = next_tag();
-    if (const EncodedBlock* entries = block_.undecoded_dictionary;
-        entries && tag == BlockTag::kSharedCodes) {
-      const auto codes = read_codes(rows, entries->row_count);
-      const Selection used = renumber({codes.get(), rows.size()});
-      return pick(decode_block(*entries, used), codes, rows.size());
-    }
     if (tag == BlockTag::kSharedCodes) {
-      require_intact(block_.shared_dictionary != nullptr, "a dictionary is missing");
-      const Vector& entries = *block_.shared_dictionary;
-      return pick(entries, read_codes(rows, entries.size()), rows.size());
+      return narrowed(read_shared_codes(rows));
     }
     return tag == BlockTag::kDictionary ? read_dictionary(rows)
                                         : read_values(tag, block_.row_count, rows);
@@ -131,6 +123,32 @@ class BlockDecoder {
     PackedIntegers(reader_, block_.row_count).read(rows, codes.get());
     require_codes_below({codes.get(), rows.size()}, entry_count);
     return codes;
+  }
+
+  /// For values that the decoder is about to look into.
+  void check_unless_trusted(const Vector& values) const {
+    if (!block_.is_trusted) {
+      require_well_formed(values);
+    }
+  }
+
+  Vector narrowed(Vector values) const {
+    if (path_.empty()) {
+      return values;
+    }
+    check_unless_trusted(values);
+    return narrow_to_member(values, path_);
+  }
+
+  Vector read_shared_codes(Rows rows) {
+    if (const EncodedBlock* entries = block_.undecoded_dictionary) {
+      const auto codes = read_codes(rows, entries->row_count);
+      const Selection used = renumber({codes.get(), rows.size()});
+      return pick(decode_block(*entries, used), codes, rows.size());
+    }
+    require_intact(block_.shared_dictionary != nullptr, "a dictionary is missing");
+    const Vector& entries = *block_.shared_dictionary;
+    return pick(entries, read_codes(rows, entries.size()), rows.size());
   }
 
   Vector read_dictionary(Rows rows) {
@@ -204,15 +222,13 @@ class BlockDecoder {
       split.members.push_back({name, read_column(reader_.string(), count, rows, {})});
     }
     split.remainders = read_column(reader_.string(), count, rows, {});
-    if (!block_.is_trusted) {
-      require_well_formed(split.remainders);
-    }
+    check_unless_trusted(split.remainders);
     split.join(into);
   }
 
   Vector read_on_path(BlockTag tag, size_t count, Rows rows) {
     if (tag != BlockTag::kSplit) {
-      return read_or_reuse(tag, count, rows);
+      return narrowed(read_or_reuse(tag, count, rows));
     }
     for (uint64_t left = reader_.varint(); left > 0; --left) {
       const std::string_view name = reader_.string();

@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kEntriesPerPass = 8;
 
 void keep_by_codes(const PackedIntegers& packed, size_t entry_count, Rows wanted, Selection& rows) {
+  if (wanted.empty()) {
+    return rows.clear();
+  }
   const bool are_few = wanted.size() <= kFewCodes && has_no_gaps(rows);
   if (const uint8_t* bytes = packed.as_bytes(); bytes && are_few && entry_count <= UINT8_MAX + 1) {
     return keep_few_codes(bytes, wanted, rows);
@@ -38,7 +41,7 @@ bool screen_dictionary(ByteReader reader, size_t count, const TailScreen& screen
   if (!passed || passed->size() * kEntriesPerPass > entry_count) {
     return false;
   }
-  passed->empty() ? rows.clear() : keep_by_codes(codes, entry_count, *passed, rows);
+  keep_by_codes(codes, entry_count, *passed, rows);
   return true;
 }
 

@@ -88,7 +88,7 @@ Vector BlockReader::decode(size_t column, size_t block, Rows rows, MemberPath pa
     return positions;
   }
   if (!source.stored) {
-    return Vector::constant(source.absent_value, rows.size());
+    return narrow_to_member(Vector::constant(source.absent_value, rows.size()), path);
   }
   const size_t row_count = partition_.manifest().rows_in_block(blocks_[block]);
   if (std::exchange(block_of_parts_, block) != block) {

@@ -20,7 +20,7 @@ class BlockReader {
               bool fills_cache = true);
 
   /// Just `rows` of one of them. `column` and `block` are positions in the constructor's lists.
-  /// With a path, it is what decode_member gives.
+  /// A path narrows the values of a jsonb column to that member.
   Vector decode(size_t column, size_t block, Rows rows, MemberPath path = {}) const;
   /// What screen_block does for one of them.
   bool screen(size_t column, size_t block, const BlockScreens& screens, Selection& rows) const;

@@ -26,7 +26,8 @@ TEST_P(ThinnedScan, GivesTheRowsThatAreLeftAndFailsOnNoOther) {
   database.run(fmt::format("CREATE TABLE kept AS SELECT * FROM t WHERE NOT ({})", kIsDeleted));
   database.run(fmt::format("DELETE FROM t WHERE {}", kIsDeleted));
   for (const char* condition :
-       {"true", "n % 5 < 2", "100 / (n % 97) > 1", "message LIKE 'took%' AND 9 / (n % 97) < 3",
+       {"true", "bunch <> 20 AND NOT n < 50", "message LIKE '%k%ms'", "n % 5 < 2",
+        "100 / (n % 97) > 1", "message LIKE 'took%' AND 9 / (n % 97) < 3",
         "bunch IN (13, 27, 150, 300, 428)", "n > (SELECT min(n) FROM kept)"}) {
     for (const char* wanted : {"count(*)", "count(*), sum(n), max(message)"}) {
       const auto answer = [&](const char* table) {

@@ -78,20 +78,22 @@ std::string encode(const Vector& values) {
   return block;
 }
 
-/// What is at the path, or else what kind of value stands where it ends.
-std::string follow(const Value& value, MemberPath path) {
-  if (value.is_null()) {
-    return "NULL";
+std::string stored_form(const Value& value) {
+  return value.is_null() ? "NULL" : std::string(value.as<Composite>());
+}
+
+/// What narrow_to_member is to give, as JSON.
+std::string narrow_slowly(Jsonb value, MemberPath path) {
+  std::string text;
+  if (path.empty()) {
+    format_jsonb(value, text);
+    return text;
   }
-  Jsonb reached(value.as<Composite>());
-  for (size_t step = 0; step < path.size() && reached.is_object(); ++step) {
-    const std::optional<Jsonb> member = reached.find(path[step]);
-    if (!member) {
-      return fmt::format("no member at step {}", step);
-    }
-    reached = *member;
+  if (const std::optional<Jsonb> member = value.find(path.front())) {
+    return fmt::format(R"({{"{}": {}}})", path.front(), narrow_slowly(*member, path.subspan(1)));
   }
-  return reached.to_composite();
+  const std::string name = fmt::format(R"("{}")", path.front());
+  return jsonb_contains(value, Jsonb(parse(name).as<Composite>()), [] {}) ? name : "{}";
 }
 
 TEST(SplitObjects, GiveBackWholeDocumentsAndAnyMember) {
@@ -116,7 +118,7 @@ TEST(SplitObjects, GiveBackWholeDocumentsAndAnyMember) {
       keep_rows(rows, [&](uint32_t /*row*/) { return random() % one_in == 0; });
       const Vector whole = decode_block(block, rows);
       for (size_t index = 0; index < rows.size(); ++index) {
-        ASSERT_EQ(follow(whole.value_at(index), {}), follow(values.value_at(rows[index]), {}));
+        ASSERT_EQ(stored_form(whole.value_at(index)), stored_form(values.value_at(rows[index])));
       }
       for (size_t trial = 0; trial < 20; ++trial) {
         std::vector<std::string> path(1 + random() % 3);
@@ -125,8 +127,11 @@ TEST(SplitObjects, GiveBackWholeDocumentsAndAnyMember) {
         const Vector narrow = decode_member(block, rows, path, decoded);
         ASSERT_EQ(narrow.size(), rows.size());
         for (size_t index = 0; index < rows.size(); ++index) {
-          ASSERT_EQ(follow(narrow.value_at(index), path),
-                    follow(values.value_at(rows[index]), path));
+          const Value value = values.value_at(rows[index]);
+          ASSERT_EQ(stored_form(narrow.value_at(index)),
+                    stored_form(value.is_null()
+                                    ? value
+                                    : parse(narrow_slowly(Jsonb(value.as<Composite>()), path))));
         }
       }
     }
@@ -166,7 +171,7 @@ TEST(SplitObjects, KeepMembersOfEveryWidthAndBeyondTheMostThatAreSplit) {
   ASSERT_EQ(bytes.front(), static_cast<char>(BlockTag::kSplit));
   const Vector whole = decode_block({bytes, nullptr, kJsonb, 40}, select_all(40));
   for (size_t row = 0; row < 40; ++row) {
-    ASSERT_EQ(follow(whole.value_at(row), {}), follow(values.value_at(row), {})) << row;
+    ASSERT_EQ(stored_form(whole.value_at(row)), stored_form(values.value_at(row))) << row;
   }
 }
 
@@ -207,6 +212,8 @@ TEST(SplitObjects, ChangeNoAnswer) {
       "SELECT n, doc FROM {2} WHERE doc @> '{{\"{0}\": {{}}}}' OR doc ->> '{1}' = '1.0' ORDER BY n",
       "SELECT n FROM {2} WHERE NOT doc -> '{0}' @> '{{\"{1}\": 1}}' AND n % 3 = 0 ORDER BY n",
       "SELECT d ->> '{0}' FROM (SELECT doc AS d, n FROM {2} ORDER BY n DESC LIMIT 40) s ORDER BY n",
+      "SELECT n, lag(doc ->> '{0}') OVER (ORDER BY doc -> '{1}', n), doc ? '{0}' FROM {2} ORDER BY "
+      "n",
       "SELECT a.n, a.doc -> '{0}', b.doc -> '{0}' FROM {2} a LEFT JOIN {2} b "
       "ON a.n = b.n + 7 AND a.doc -> '{1}' = b.doc -> '{1}' ORDER BY 1",
   };
@@ -220,8 +227,11 @@ TEST(SplitObjects, ChangeNoAnswer) {
       rows.push_back(n % 50 == 49 ? fmt::format("({}, NULL)", n)
                                   : fmt::format("({}, '{}')", n, documents.draw_object()));
     }
-    database.run("CREATE TABLE split (n integer, doc jsonb)");
-    database.run("CREATE TABLE texts (n integer, doc text)");
+    // One row has its document as the default of an added column.
+    const std::string first_row = documents.draw_object();
+    database.run("CREATE TABLE split AS SELECT -1 AS n");
+    database.run(fmt::format("ALTER TABLE split ADD doc jsonb DEFAULT '{}'", first_row));
+    database.run(fmt::format("CREATE TABLE texts AS SELECT -1 AS n, '{}' AS doc", first_row));
     database.run("CREATE VIEW whole AS SELECT n, doc::jsonb AS doc FROM texts");
     for (const char* table : {"split", "texts"}) {
       database.run(fmt::format("INSERT INTO {} VALUES {}", table, fmt::join(rows, ", ")));
@@ -238,6 +248,28 @@ TEST(SplitObjects, ChangeNoAnswer) {
           << seed << ": " << sql("split");
     }
   }
+}
+
+TEST(SplitObjects, DocumentsThatAreNotSplitAreNotHeldOnceForEachMember) {
+  constexpr size_t kMembers = 30;
+  std::vector<std::string> written;
+  std::vector<std::string> read;
+  for (size_t member = 0; member < kMembers; ++member) {
+    written.push_back(fmt::format("'k{0}', md5((n * 100 + {0})::text)", member));
+    read.push_back(fmt::format("count(doc ->> 'k{}')", member));
+  }
+  TestDatabase database;
+  database.run(
+      fmt::format("CREATE TABLE t AS SELECT n, CASE WHEN n % 2 = 0 THEN jsonb_build_object({0}) "
+                  "ELSE jsonb_build_array({0}) END AS doc FROM generate_series(1, 600) n",
+                  fmt::join(written, ", ")));
+  database.run("SET spill = off");
+  database.run("SET max_query_memory = '12MB'");
+  EXPECT_THAT(database
+                  .run(fmt::format("SELECT {} FROM (SELECT * FROM t ORDER BY n DESC LIMIT 500) s",
+                                   fmt::join(read, " + ")))
+                  .rows,
+              testing::ElementsAre(std::to_string(250 * kMembers)));
 }
 
 TEST(SplitObjects, AreReadByTheMembersThatAQueryNames) {
