@@ -302,7 +302,7 @@ std::vector<Setting> setting_table(Settings& settings) {
       {"storage.max_partition_rows", integer(storage.max_partition_rows, 1, 16'000'000), kOnReload,
        "The most rows in a new partition."},
       {"storage.max_open_files", integer(storage.max_open_files, 1, 1'000'000), kOnRestart,
-       "How many partition files are kept open."},
+       "How many partition files are kept open, up to half of the process's limit on open files."},
       {"storage.dictionary_cache_bytes", bytes(storage.dictionary_cache_bytes, 0, kPetabyte),
        kOnRestart, "The memory that keeps columns' dictionaries between statements."},
       {"storage.block_cache_bytes", bytes(storage.block_cache_bytes, 0, kPetabyte), kOnRestart,

@@ -32,7 +32,7 @@ struct MergeSettings {
 struct StorageSettings {
   size_t block_rows = 1024;
   size_t max_partition_rows = 1'000'000;
-  size_t max_open_files = 512;
+  size_t max_open_files = 4096;
   size_t dictionary_cache_bytes = size_t{256} << 20;
   size_t block_cache_bytes = size_t{512} << 20;
 };

@@ -105,8 +105,8 @@ storage:
   block_rows: 1024
   # The most rows in a new partition.
   max_partition_rows: 1000000
-  # How many partition files are kept open.
-  max_open_files: 512
+  # How many partition files are kept open, up to half of the process's limit on open files.
+  max_open_files: 4096
   # The memory that keeps columns' dictionaries between statements.
   dictionary_cache_bytes: 256MB
   # The memory that keeps the blocks and index pages of scans and joins between statements.

@@ -1,7 +1,5 @@
 #include "storage/files/local_file_store.h"
 
-#include <list>
-#include <map>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -9,6 +7,7 @@
 #include <fcntl.h>
 
 #include "storage/files/descriptor.h"
+#include "storage/files/open_files.h"
 
 namespace winnow {
 namespace {
@@ -46,7 +45,7 @@ class LocalFileWriter final : public FileWriter {
 class LocalFileStore final : public FileStore {
  public:
   LocalFileStore(fs::path root, size_t max_open_files)
-      : root_(std::move(root)), max_open_files_(max_open_files) {}
+      : root_(std::move(root)), open_files_(root_, max_open_files) {}
 
   std::unique_ptr<FileWriter> create(const std::string& path) override {
     const fs::path folder = (root_ / path).parent_path();
@@ -74,7 +73,7 @@ class LocalFileStore final : public FileStore {
     std::shared_ptr<const Descriptor> file;
     const auto file_of = [&](const ReadRequest& request) -> const Descriptor& {
       if (std::exchange(path, request.path) != request.path) {
-        file = open_for_reading(*request.path);
+        file = open_files_.open(*request.path);
       }
       return *file;
     };
@@ -108,7 +107,7 @@ class LocalFileStore final : public FileStore {
   }
 
   void remove(const std::string& path) override {
-    close_files_in(path);
+    open_files_.close_under(path);
     const fs::path target = root_ / path;
     checked("remove", target, [&](auto& cause) { return fs::remove_all(target, cause); });
   }
@@ -135,48 +134,8 @@ class LocalFileStore final : public FileStore {
   }
 
  private:
-  struct OpenFile {
-    std::string path;
-    std::shared_ptr<const Descriptor> descriptor;
-  };
-
-  /// A file that is pushed out while it is being read closes when that read ends.
-  std::shared_ptr<const Descriptor> open_for_reading(const std::string& path) {
-    std::unique_lock lock(mutex_);
-    if (const auto found = by_path_.find(path); found != by_path_.end()) {
-      by_recency_.splice(by_recency_.end(), by_recency_, found->second);
-      return found->second->descriptor;
-    }
-    lock.unlock();
-    auto descriptor = std::make_shared<const Descriptor>(root_ / path, O_RDONLY);
-
-    lock.lock();
-    if (!by_path_.contains(path)) {
-      by_path_[path] = by_recency_.insert(by_recency_.end(), {path, descriptor});
-    }
-    if (by_path_.size() > max_open_files_) {
-      by_path_.erase(by_recency_.front().path);
-      by_recency_.pop_front();
-    }
-    return descriptor;
-  }
-
-  /// The space of a removed file is not freed while it is open.
-  void close_files_in(const std::string& prefix) {
-    const std::lock_guard lock(mutex_);
-    auto next = by_path_.lower_bound(prefix);
-    while (next != by_path_.end() && next->first.starts_with(prefix)) {
-      by_recency_.erase(next->second);
-      next = by_path_.erase(next);
-    }
-  }
-
   const fs::path root_;
-  const size_t max_open_files_;
-  std::mutex mutex_;
-  // Both guarded by mutex_.
-  std::list<OpenFile> by_recency_;
-  std::map<std::string, std::list<OpenFile>::iterator> by_path_;
+  OpenFiles open_files_;
 
   std::mutex spare_mutex_;
   uint64_t spare_bytes_ = 0;  ///< Known to be set aside. Guarded by spare_mutex_.
