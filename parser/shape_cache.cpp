@@ -9,8 +9,10 @@
 namespace winnow {
 namespace {
 
-constexpr size_t kLongestShape = 512;
+/// Enough for a list of two hundred IDs.
+constexpr size_t kLongestShape = 8 << 10;
 constexpr size_t kMostShapes = 256;
+constexpr size_t kMostBytesOfShapes = 128 << 10;
 
 /// No valid text has it.
 constexpr char kBlank = '\0';
@@ -165,8 +167,16 @@ std::vector<ast::Statement> ShapeCache::parse(std::string_view sql,
     statements.push_back(known->fill_from(sql));
     return statements;
   }
-  statements = parse_sql(sql, on_progress);
-  if (statements.size() == 1 && std::holds_alternative<ast::Query>(statements.front().body)) {
+  // A hit would spare such a statement the charge for its memory too.
+  bool is_charged = false;
+  statements = parse_sql(sql, [&](size_t bytes) {
+    is_charged = true;
+    if (on_progress) {
+      on_progress(bytes);
+    }
+  });
+  if (!is_charged && statements.size() == 1 &&
+      std::holds_alternative<ast::Query>(statements.front().body)) {
     keep(std::move(shape), std::make_shared<Template>(statements.front(), sql, insides));
   }
   return statements;
@@ -191,10 +201,12 @@ std::shared_ptr<const ShapeCache::Template> ShapeCache::find(const std::string& 
 // A shape that is in use is back after one parse, so it is not worth knowing which those are.
 void ShapeCache::keep(std::string shape, std::shared_ptr<const Template> made) {
   const std::lock_guard lock(mutex_);
-  if (templates_.size() >= kMostShapes) {
+  if (templates_.size() >= kMostShapes || shape_bytes_ + shape.size() > kMostBytesOfShapes) {
     templates_.clear();
+    shape_bytes_ = 0;
   }
-  templates_[std::move(shape)] = std::move(made);
+  const auto [kept, is_new] = templates_.insert_or_assign(std::move(shape), std::move(made));
+  shape_bytes_ += is_new ? kept->first.size() : 0;
 }
 
 }  // namespace winnow

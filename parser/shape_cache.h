@@ -33,8 +33,9 @@ class ShapeCache {
   void keep(std::string shape, std::shared_ptr<const Template> made);
 
   mutable std::mutex mutex_;
-  // Both guarded by mutex_.
+  // All guarded by mutex_.
   std::unordered_map<std::string, std::shared_ptr<const Template>> templates_;
+  size_t shape_bytes_ = 0;
   uint64_t hit_count_ = 0;
 };
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/test_database.h"
@@ -54,7 +55,7 @@ TEST(ShapeCache, GivesWhatAFreshParseWould) {
     const std::string first = fmt::format(fmt::runtime(pattern), 1);
     const std::string second = fmt::format(fmt::runtime(pattern), 2);
     // No text of this length is kept.
-    const std::string expected = told(database.attempt(second + std::string(1000, ' ')));
+    const std::string expected = told(database.attempt(second + std::string(10'000, ' ')));
 
     database.attempt(first);
     const uint64_t hits = shapes.hit_count();
@@ -62,6 +63,31 @@ TEST(ShapeCache, GivesWhatAFreshParseWould) {
     EXPECT_EQ(shapes.hit_count() - hits, is_reused ? 1 : 0) << second;
     EXPECT_EQ(told(database.attempt(second)), expected) << second;
   }
+}
+
+TEST(ShapeCache, ServesAListOfAHundredIdsButNoTextWhoseMemoryIsCharged) {
+  TestDatabase database;
+  database.run(
+      "CREATE TABLE t AS SELECT n, lpad(n::text, 32, '0') id FROM generate_series(1, 300) n");
+  const ShapeCache& shapes = database.engine().shapes();
+  const auto sum_of_hundred_from = [&](int first) {
+    std::vector<std::string> ids;
+    for (int n = first; n < first + 100; ++n) {
+      ids.push_back(fmt::format("'{:032}'", n));
+    }
+    return database.run(fmt::format("SELECT sum(n) FROM t WHERE id IN ({})", fmt::join(ids, ", ")))
+        .answer();
+  };
+  EXPECT_EQ(sum_of_hundred_from(1), "5050");
+  const uint64_t hits = shapes.hit_count();
+  EXPECT_EQ(sum_of_hundred_from(101), "15050");
+  EXPECT_EQ(shapes.hit_count(), hits + 1);
+
+  const std::string many_tokens = fmt::format("SELECT min(coalesce({})) FROM t",
+                                              fmt::join(std::vector<std::string>(2000, "n"), ","));
+  EXPECT_EQ(database.run(many_tokens).answer(), "1");
+  EXPECT_EQ(database.run(many_tokens).answer(), "1");
+  EXPECT_EQ(shapes.hit_count(), hits + 1);
 }
 
 TEST(ShapeCache, TakesNoTextThatIsNotValid) {
