@@ -6,12 +6,13 @@
 
 #include <immintrin.h>
 
-#include "core/cpu.h"
+#include "core/widest_lanes.h"
 
 namespace winnow {
 namespace {
 
 constexpr size_t kStretchRows = 64;
+constexpr size_t kRowsBetweenLooks = 128;
 
 template <typename Code>
 using FewCodes = std::array<Code, kFewCodes>;
@@ -70,7 +71,39 @@ void keep_few_of(const Code* codes, Rows wanted, Selection& rows) {
   rows.resize(next - rows.data());
 }
 
+uint32_t used_bits(const uint32_t* codes, Rows rows) {
+  return in_widest_lanes([=] {
+    uint32_t bits = 0;
+    for_each_row(rows, [&](size_t row) { bits |= 1U << codes[row]; });
+    return bits;
+  });
+}
+
+std::vector<uint8_t> used_flags(const uint32_t* codes, size_t entry_count, Rows rows) {
+  std::vector<uint8_t> used(entry_count);
+  // The last entry tends to turn up long before the last row.
+  const size_t step = std::max(kRowsBetweenLooks, 4 * entry_count);
+  for (size_t first = 0; first < rows.size() && std::ranges::count(used, 0) > 0; first += step) {
+    for (uint8_t* flags = used.data();
+         const uint32_t row : rows.subspan(first, std::min(step, rows.size() - first))) {
+      flags[codes[row]] = 1;
+    }
+  }
+  return used;
+}
+
 }  // namespace
+
+Selection used_codes(const uint32_t* codes, size_t entry_count, Rows rows) {
+  Selection used = select_all(entry_count);
+  if (entry_count <= kFewEntries) {
+    keep_rows(used, [bits = used_bits(codes, rows)](uint32_t code) { return bits >> code & 1; });
+  } else {
+    const std::vector<uint8_t> flags = used_flags(codes, entry_count, rows);
+    keep_rows(used, [&](uint32_t code) { return flags[code] != 0; });
+  }
+  return used;
+}
 
 void keep_few_codes(const uint32_t* codes, Rows wanted, Selection& rows) {
   keep_few_of(codes, wanted, rows);

@@ -8,6 +8,11 @@
 namespace winnow {
 
 inline constexpr size_t kFewCodes = 4;
+/// For a dictionary of at most this many entries, used_codes is much quicker.
+inline constexpr size_t kFewEntries = 32;
+
+/// Those that occur in the given rows.
+Selection used_codes(const uint32_t* codes, size_t entry_count, Rows rows);
 
 /// Leaves the rows whose code is among `wanted`, of which there are at most kFewCodes. `rows` has
 /// no gaps.

@@ -161,13 +161,17 @@ std::vector<Candidate> prune_in_slices(
     std::vector<Candidate> candidates;
     FunnelCounters counters;
   };
-  const size_t slice_size = funnel.partitions_per_call();
-  std::vector<Slice> slices((count + slice_size - 1) / slice_size);
+  const auto divide_up = [](size_t a, size_t b) { return (a + b - 1) / b; };
+  size_t slice_count = divide_up(count, funnel.partitions_per_call());
+  if (const size_t threads = context.pool.parallelism(); slice_count > threads) {
+    // So that the last round leaves no thread idle.
+    slice_count = std::min(count, divide_up(slice_count, threads) * threads);
+  }
+  std::vector<Slice> slices(slice_count);
   context.pool.parallel_for(slices.size(), [&](size_t index, size_t /*lane*/) {
     context.check_interruption();
-    const size_t first = index * slice_size;
-    slices[index].candidates =
-        prune(first, std::min(first + slice_size, count), slices[index].counters);
+    slices[index].candidates = prune(index * count / slice_count, (index + 1) * count / slice_count,
+                                     slices[index].counters);
   });
 
   std::vector<Candidate> candidates;

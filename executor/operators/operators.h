@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "executor/operators/time_cut_off.h"
 #include "executor/pipeline.h"
 #include "planner/plan.h"
 
@@ -16,14 +16,6 @@ namespace winnow {
 struct Input {
   Pipeline pipeline;
   std::vector<Variable> columns;
-};
-
-/// How a sort that keeps only its first rows tells a scan which it has no more use for.
-struct TimeCutOff {
-  /// Smaller comes first.
-  static int64_t rank_of(int64_t time, bool descending) { return descending ? ~time : time; }
-
-  std::atomic<int64_t> last_wanted_rank = INT64_MAX;
 };
 
 // row_transforms.cpp

@@ -18,8 +18,7 @@ class Sort final : public Source {
 
   Work start() override {
     const Pipeline pipeline = input_.take_pipeline(context_);
-    const auto on_cut_off = [this](const Batch& last) { tell_scan(last); };
-    rows_ = top_ ? sort_top_rows(pipeline, input_.types(), {order_, *top_, 0, on_cut_off}, context_)
+    rows_ = top_ ? sort_top_rows(pipeline, input_.types(), wanted_rows(), context_)
                  : sort_rows(pipeline, input_.types(), order_, context_);
     if (rows_.spilled) {
       return kOneMorsel;
@@ -44,13 +43,21 @@ class Sort final : public Source {
   }
 
  private:
-  /// Another thread may know a better cut-off and lose it here, but any is safe.
-  void tell_scan(const Batch& last_wanted) const {
-    const RowOrder::Key& key = order_.keys().front();
-    if (const Vector& time = last_wanted.columns[key.position]; cut_off_ && !time.is_null(0)) {
-      const int64_t rank = TimeCutOff::rank_of(time.reader<int64_t>()[0], key.descending);
-      cut_off_->last_wanted_rank = std::min(rank, cut_off_->last_wanted_rank.load());
+  TopRows wanted_rows() const {
+    TopRows wanted{order_, *top_};
+    if (!cut_off_) {
+      return wanted;
     }
+    const RowOrder::Key& key = order_.keys().front();
+    wanted.on_cut_off = [this, &key](const Batch& last) {
+      if (const Vector& time = last.columns[key.position]; !time.is_null(0)) {
+        cut_off_->lower_to(TimeCutOff::rank_of(time.reader<int64_t>()[0], key.descending));
+      }
+    };
+    wanted.on_rows = [this, &key](const Batch& rows) {
+      cut_off_->note(rows.columns[key.position], key.descending, *top_);
+    };
+    return wanted;
   }
 
   std::optional<uint64_t> top_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "executor/filters/key_pruning.h"
+#include "executor/filters/key_summaries.h"
 #include "executor/rows/row_store.h"
 #include "functions/expression/evaluator.h"
 #include "planner/rewriting.h"
@@ -15,17 +16,12 @@
 namespace winnow {
 namespace {
 
-constexpr size_t kBlocksPerMorsel = 16;
-/// A join's filter leaves few rows of each, and every morsel has its costs. But the threads must
-/// have many morsels to share.
-constexpr size_t kBlocksPerJoinedMorsel = 64;
-constexpr size_t kFewestJoinedMorsels = 32;
-/// A scan in order of time hopes to stop after its first few morsels.
-constexpr size_t kBlocksPerOrderedMorsel = 2;
-
 /// Blocks with no more matches than this share a batch, since each batch costs every operator
 /// above.
 constexpr size_t kFewRows = 64;
+
+/// Where the filters are to test no more than one row in this many, just those are decoded.
+constexpr size_t kRowsPerLoneRow = 16;
 
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
@@ -153,15 +149,31 @@ class TableScan::Reader {
     Match match{block,
                 is_whole ? select_all(row_count) : live.rows(block),
                 {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count}};
-    filter(match);
+    for (const auto& [column, tails] : scan_.key_screens_) {
+      keys_.screen(column, block, {.tails = &tails}, match.rows);
+    }
+    if (match.rows.size() * kRowsPerLoneRow > row_count) {
+      filter(match, all_rows(row_count));
+    } else if (!match.rows.empty()) {
+      filter_apart(match);
+    }
     if (is_whole && deleted > 0) {
       live.keep(block, match.rows);
     }
     return match;
   }
 
-  /// A column is decoded only when a filter needs it and there are still rows to test.
-  void filter(Match& match) const {
+  /// Leaves the match's columns undecoded.
+  void filter_apart(Match& match) const {
+    const size_t count = match.rows.size();
+    Match apart{match.block, select_all(count), {match.filter_columns.columns, count}};
+    filter(apart, match.rows);
+    keep_positions(match.rows, std::move(apart.rows));
+  }
+
+  /// The match's rows are positions in `stored_rows`. A column is decoded only when a filter needs
+  /// it and there are still rows to test.
+  void filter(Match& match, Rows stored_rows) const {
     for (const Filter& filter : scan_.filters_) {
       scan_.context_.check_interruption();
       Selection templated;
@@ -173,10 +185,11 @@ class TableScan::Reader {
         if (auto templates = filter.is_blind_to_digits
                                  ? keys_.templates(stored_at(position), match.block)
                                  : std::nullopt) {
-          column = *std::move(templates);
+          column = has_no_gaps(stored_rows) ? templates->slice(0, stored_rows.size())
+                                            : templates->take(stored_rows);
           templated.push_back(position);
         } else {
-          decode_whole(position, match);
+          column = scan_.filter_columns_.decode(keys_, position, match.block, stored_rows);
         }
       }
       keep_matching(*filter.condition, match.filter_columns, match.rows, scan_.context_.functions);
@@ -202,16 +215,12 @@ class TableScan::Reader {
       return filter.rows->note_screened(tested, match.rows.size(), counters);
     }
     for (const uint32_t position : filter.columns) {
-      if (match.filter_columns.columns[position].size() == 0) {
-        decode_whole(position, match);
+      if (Vector& column = match.filter_columns.columns[position]; column.size() == 0) {
+        column = scan_.filter_columns_.decode(keys_, position, match.block,
+                                              all_rows(match.filter_columns.row_count));
       }
     }
     filter.rows->apply(match.filter_columns, match.rows, verdicts, counters);
-  }
-
-  void decode_whole(size_t position, Match& match) const {
-    match.filter_columns.columns[position] = scan_.filter_columns_.decode(
-        keys_, position, match.block, all_rows(match.filter_columns.row_count));
   }
 
   size_t stored_at(size_t position) const { return scan_.filter_columns_.columns[position].stored; }
@@ -309,6 +318,7 @@ void TableScan::lay_out(const plan::Scan& scan) {
     }
   }
 
+  key_screens_ = make_key_screens(scan.condition, filter_columns_.stored);
   for (const ExpressionPointer& condition : scan.filters) {
     Filter& filter = filters_.emplace_back();
     filter.condition = resolve_columns(condition, filter_variables);
@@ -339,45 +349,9 @@ Source::Work TableScan::start() {
   lay_out(scan);
   prune(scan.condition);
 
-  size_t block_count = 0;
-  for (const Candidate& candidate : candidates_) {
-    block_count += candidate.blocks.size();
-  }
-  const bool is_long_join =
-      !join_filters_.empty() && block_count >= kFewestJoinedMorsels * kBlocksPerJoinedMorsel;
-  const size_t morsel_blocks = cut_off_       ? kBlocksPerOrderedMorsel
-                               : is_long_join ? kBlocksPerJoinedMorsel
-                                              : kBlocksPerMorsel;
-  for (size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
-    for (Rows rest = candidates_[candidate].blocks; !rest.empty();) {
-      morsels_.push_back({candidate, rest.first(std::min(rest.size(), morsel_blocks))});
-      rest = rest.subspan(morsels_.back().blocks.size());
-    }
-  }
-  if (cut_off_) {
-    for (Morsel& morsel : morsels_) {
-      morsel.best_rank = best_rank_in(morsel);
-    }
-    std::ranges::stable_sort(morsels_, {}, &Morsel::best_rank);
-  }
-  return {morsels_.size(), block_count <= kSmallScanBlocks};
-}
-
-int64_t TableScan::best_rank_in(const Morsel& morsel) const {
-  const Manifest& manifest = candidates_[morsel.candidate].partition().manifest();
-  const auto& [time, descending, nulls_first] = *scan_.time_order;
-  const ColumnId id = *scan_.table->schema->time_column;
-  const StoredColumn* stored = manifest.time_column == id ? manifest.find_column(id) : nullptr;
-  if (!stored || stored->type != time->type || (nulls_first && stored->null_count > 0)) {
-    return INT64_MIN;
-  }
-  int64_t best = INT64_MAX;
-  for (const uint32_t block : morsel.blocks) {
-    if (const auto [first, last] = manifest.block_times[block]; first <= last) {
-      best = std::min(best, TimeCutOff::rank_of(descending ? last : first, descending));
-    }
-  }
-  return best;
+  morsels_ = cut_off_ ? cut_morsels_by_time(candidates_, scan_)
+                      : cut_morsels(candidates_, !join_filters_.empty());
+  return {morsels_.size(), count_blocks(candidates_) <= kSmallScanBlocks};
 }
 
 void TableScan::prune(const PruningCondition& condition) {
@@ -415,7 +389,7 @@ void TableScan::prune_by_join(size_t position, JoinFilterCounters& counters) {
 }
 
 MorselReader TableScan::open(size_t morsel) {
-  if (cut_off_ && morsels_[morsel].best_rank > cut_off_->last_wanted_rank) {
+  if (cut_off_ && morsels_[morsel].best_rank > cut_off_->last_wanted_rank()) {
     return read_once({});
   }
   context_.check_interruption();

@@ -3,8 +3,10 @@
 #include <mutex>
 #include <vector>
 
+#include "executor/filters/key_screens.h"
 #include "executor/filters/row_filter.h"
 #include "executor/operators/operators.h"
+#include "executor/operators/scan_morsels.h"
 #include "planner/plan.h"
 #include "storage/pruning/funnel.h"
 
@@ -77,12 +79,6 @@ class TableScan final : public Source {
     size_t position;
   };
 
-  struct Morsel {
-    size_t candidate;
-    Rows blocks;
-    int64_t best_rank = INT64_MIN;  ///< Of its rows in the time order.
-  };
-
   /// Whether each step has read from a partition yet, so that some things count only once.
   struct Progress {
     bool filtered = false;
@@ -92,7 +88,6 @@ class TableScan final : public Source {
   void lay_out(const plan::Scan& scan);
   void prune(const PruningCondition& condition);
   void prune_by_join(size_t position, JoinFilterCounters& counters);
-  int64_t best_rank_in(const Morsel& morsel) const;
   /// Adds what one step of one morsel has read.
   void count(size_t candidate, bool Progress::* step, ScanCounters counters,
              size_t dictionary_bytes);
@@ -104,13 +99,14 @@ class TableScan final : public Source {
   const ExecutionContext& context_;
   ColumnGroup filter_columns_;
   ColumnGroup other_columns_;
+  std::vector<KeyScreen> key_screens_;  ///< Of the stored filter columns.
   std::vector<Filter> filters_;
   bool may_filter_deleted_rows_ = false;
   std::vector<JoinFilter> join_filters_;  ///< Those that were made.
   std::vector<Output> outputs_;
 
   std::vector<Candidate> candidates_;
-  std::vector<Morsel> morsels_;
+  std::vector<ScanMorsel> morsels_;
 
   std::mutex mutex_;
   std::vector<Progress> progress_;  ///< Guarded by mutex_.

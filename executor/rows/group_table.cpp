@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/vector/few_codes.h"
 #include "executor/rows/repeats.h"
 #include "executor/rows/row_hashes.h"
 
@@ -79,18 +80,12 @@ void GroupTable::add_by_code(const Vector& dictionary, Rows rows, std::span<uint
 
 void GroupTable::add_by_few_codes(const Vector& dictionary, Rows rows, std::span<uint32_t> groups) {
   const uint32_t* codes = dictionary.codes().get();
-  // First a row that has the code, and then its group.
-  std::vector<uint32_t> by_code(dictionary.entry_count(), kAbsent);
-  uint32_t* const table = by_code.data();
-  for_each_row(rows, [=](size_t row) { table[codes[row]] = static_cast<uint32_t>(row); });
-
-  std::vector<uint32_t> examples = by_code;
-  std::erase(examples, kAbsent);
-  add_by_hash({&dictionary, 1}, examples, groups);
-  for (const uint32_t row : examples) {
-    table[codes[row]] = groups[row];
-  }
-  for_each_row(rows, [=, all = groups.data()](size_t row) { all[row] = table[codes[row]]; });
+  const Vector entries = dictionary.entries();
+  std::vector<uint32_t> by_code(entries.size());
+  add_by_hash({&entries, 1}, used_codes(codes, entries.size(), rows), by_code);
+  for_each_row(rows, [=, table = by_code.data(), all = groups.data()](size_t row) {
+    all[row] = table[codes[row]];
+  });
 }
 
 // Each row is first given the group whose hash it shares. Keys are then compared a column at a

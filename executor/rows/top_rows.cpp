@@ -101,6 +101,9 @@ class TopCollector final : public Sink {
   }
 
   void consume(const Batch& batch, const Origin& origin) override {
+    if (wanted_.on_rows) {
+      wanted_.on_rows(batch);
+    }
     Batch numbered = batch;
     numbered.columns.push_back(count_from(origin.first_number(), batch.row_count));
     lanes_[origin.lane].add(numbered);

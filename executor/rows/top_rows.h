@@ -16,6 +16,8 @@ struct TopRows {
   /// If set, and there are no partitions, it is told from any thread of rows past which none is
   /// wanted. Each is a batch of one.
   std::function<void(const Batch&)> on_cut_off = nullptr;
+  /// If set, it is shown each of the pipeline's batches, from any thread.
+  std::function<void(const Batch&)> on_rows = nullptr;
 };
 
 /// Those of the pipeline's rows, in that order, with ties in the pipeline's. Each thread holds only

@@ -90,6 +90,11 @@ class StateAccumulator final : public Accumulator {
         }
         if constexpr (sizeof...(Parameters) == 1 && (std::is_arithmetic_v<Parameters> && ...)) {
           if (arguments[0].form() == Vector::Form::kFlat && !arguments[0].may_have_nulls()) {
+            if constexpr (requires { &State::try_add_all; }) {
+              if (State::try_add_all(states_, readers.reader.entries..., rows, groups)) {
+                return;
+              }
+            }
             State* const states = states_.data();
             for_each_row(rows, [&, groups](size_t row) {
               add_values(states[groups[row]], readers.reader.entries[row]...);
@@ -133,6 +138,8 @@ std::decay_t<State> state_of(Result (*)(const AggregateSetup&, State&));
 /// - `add`, whose parameters argument_reader.h describes.
 /// - `merge(other)`, which adds the rows that another has seen, after its own.
 /// - `heap_bytes()`, if it allocates.
+/// - `try_add_all(states, values, rows, groups)`, static, if it has a quicker way for some batches
+///   of numbers without NULLs.
 ///
 /// `add` and `Finish` are given the `const AggregateSetup&` if it is their first parameter.
 template <auto Finish>

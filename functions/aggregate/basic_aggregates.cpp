@@ -1,16 +1,23 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "core/numeric/number.h"
 #include "core/sketch/distinct_sketch.h"
 #include "core/time/interval.h"
+#include "core/widest_lanes.h"
 #include "functions/aggregate/accumulate.h"
 #include "functions/topics.h"
 
 namespace winnow {
 namespace {
+
+/// So many groups can be given totals of their own in each of several lanes.
+constexpr size_t kFewGroups = 16;
+constexpr size_t kLanes = 4;
 
 /// Serves count(*) too, which has no argument.
 class Counter final : public Accumulator {
@@ -59,11 +66,8 @@ class Counter final : public Accumulator {
   size_t allocated_bytes() const override { return counts_.capacity() * sizeof(int64_t); }
 
  private:
-  static constexpr size_t kFewGroups = 16;
-
   /// Neighbouring rows are often of one group, and would each wait for the last one's count.
   void count_in_lanes(std::span<const uint32_t> groups) {
-    constexpr size_t kLanes = 4;
     std::array<std::array<uint32_t, kFewGroups>, kLanes> lanes{};
     for (; groups.size() >= kLanes; groups = groups.subspan(kLanes)) {
       for (size_t lane = 0; lane < kLanes; ++lane) {
@@ -176,7 +180,45 @@ struct Total {
   static Sum zero() { return -Sum{}; }
 };
 
-using IntegerTotal = Total<int64_t, Int128>;
+struct IntegerTotal : Total<int64_t, Int128> {
+  /// Where there are few groups, and the batch's sums are sure to fit 64 bits, a row takes one
+  /// addition. The rows take turns at several totals, so that none waits for the last.
+  static bool try_add_all(std::span<IntegerTotal> totals, const int64_t* values, Rows rows,
+                          std::span<const uint32_t> groups) {
+    constexpr size_t kFewestRows = 256;
+    if (totals.size() > kFewGroups || rows.size() < kFewestRows || !has_no_gaps(rows) ||
+        !do_sums_fit({values, rows.size()})) {
+      return false;
+    }
+    using SumAndCount [[gnu::vector_size(16)]] = int64_t;
+    SumAndCount lanes[kLanes][kFewGroups] = {};
+    size_t row = 0;
+    for (; row + kLanes <= rows.size(); row += kLanes) {
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        lanes[lane][groups[row + lane]] += SumAndCount{values[row + lane], 1};
+      }
+    }
+    for (; row < rows.size(); ++row) {
+      totals[groups[row]].add(values[row]);
+    }
+    for (size_t group = 0; group < totals.size(); ++group) {
+      for (const auto& lane : lanes) {
+        totals[group].merge({lane[group][0], lane[group][1]});
+      }
+    }
+    return true;
+  }
+
+  static bool do_sums_fit(std::span<const int64_t> values) {
+    const uint64_t magnitudes = in_widest_lanes([values] {
+      return std::accumulate(values.begin(), values.end(), uint64_t{0}, [](auto bits, auto value) {
+        return bits | static_cast<uint64_t>(value < 0 ? ~value : value);
+      });
+    });
+    return std::bit_width(magnitudes) + std::bit_width(values.size()) < 64;
+  }
+};
+
 using IntervalTotal = Total<Composite, Interval>;
 
 /// A sum as its physical type.

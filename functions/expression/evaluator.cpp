@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/vector/few_codes.h"
 #include "core/vector/keep_few.h"
 #include "functions/scalar/vectorize.h"
 
@@ -13,8 +14,6 @@ namespace winnow {
 namespace {
 
 using Kind = Expression::Kind;
-
-constexpr size_t kRowsBetweenLooks = 128;
 
 /// The argument on whose dictionary a call can be made: the only one that is not constant, if it
 /// has no more entries than there are rows to compute.
@@ -32,24 +31,29 @@ Vector* find_dictionary(std::vector<Vector>& arguments, size_t row_count) {
   return found;
 }
 
-/// An entry that no selected row uses must be left alone: the function might fail on it.
-Selection used_entries(const Vector& dictionary, Rows rows) {
-  std::vector<uint8_t> used(dictionary.entry_count());
-  // The last of a few entries tends to turn up long before the last row.
-  const size_t step = std::max(kRowsBetweenLooks, 4 * used.size());
-  for (size_t first = 0; first < rows.size() && std::ranges::count(used, 0) > 0; first += step) {
-    const uint32_t* codes = dictionary.codes().get();
-    for (uint8_t* flags = used.data();
-         const uint32_t row : rows.subspan(first, std::min(step, rows.size() - first))) {
-      flags[codes[row]] = 1;
-    }
+/// Returns false, having done nothing, unless the answers are a small dictionary with few true.
+bool keep_by_true_codes(const Vector& answers, Selection& rows) {
+  if (answers.form() != Vector::Form::kDictionary || answers.entry_count() > kFewEntries ||
+      !has_no_gaps(rows)) {
+    return false;
   }
-  Selection entries = select_all(used.size());
-  keep_rows(entries, [&](uint32_t entry) { return used[entry] != 0; });
-  return entries;
+  const VectorReader<bool> values = answers.reader<bool>();
+  // The other entries are undefined.
+  Selection codes = used_codes(values.codes, answers.entry_count(), rows);
+  keep_rows(codes, [&](uint32_t code) {
+    return !(values.nulls && values.nulls[code]) && values.entries[code];
+  });
+  if (codes.size() > kFewCodes) {
+    return false;
+  }
+  keep_few_codes(values.codes, codes, rows);
+  return true;
 }
 
 void keep_true(const Vector& answers, Selection& rows) {
+  if (keep_by_true_codes(answers, rows)) {
+    return;
+  }
   const VectorReader<bool> values = answers.reader<bool>();
   if (answers.may_have_nulls() || answers.form() == Vector::Form::kConstant) {
     keep_rows(rows, [values](uint32_t row) { return !values.is_null(row) && values[row]; });
@@ -190,8 +194,9 @@ class Evaluator {
       return apply(rows, size_);
     }
     const Vector dictionary = std::exchange(*varying, varying->entries());
-    return Vector::dictionary(apply(used_entries(dictionary, rows), dictionary.entry_count()),
-                              dictionary.codes(), size_);
+    // An entry that no selected row uses must be left alone: the function might fail on it.
+    const Selection used = used_codes(dictionary.codes().get(), dictionary.entry_count(), rows);
+    return Vector::dictionary(apply(used, dictionary.entry_count()), dictionary.codes(), size_);
   }
 
   Vector evaluate_connective(const Expression& expression, Rows rows) const {
