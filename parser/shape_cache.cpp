@@ -9,6 +9,9 @@
 namespace winnow {
 namespace {
 
+/// A longer shape is kept only when it comes again: a list of numbers or names seldom has the same
+/// lengths twice, and would push the others out.
+constexpr size_t kLongestShapeKeptAtOnce = 512;
 /// Enough for a list of two hundred IDs.
 constexpr size_t kLongestShape = 8 << 10;
 constexpr size_t kMostShapes = 256;
@@ -167,7 +170,7 @@ std::vector<ast::Statement> ShapeCache::parse(std::string_view sql,
     statements.push_back(known->fill_from(sql));
     return statements;
   }
-  // A hit would spare such a statement the charge for its memory too.
+  // A text of so many tokens that its memory is reported is not kept, since a hit reports none.
   bool is_charged = false;
   statements = parse_sql(sql, [&](size_t bytes) {
     is_charged = true;
@@ -176,7 +179,8 @@ std::vector<ast::Statement> ShapeCache::parse(std::string_view sql,
     }
   });
   if (!is_charged && statements.size() == 1 &&
-      std::holds_alternative<ast::Query>(statements.front().body)) {
+      std::holds_alternative<ast::Query>(statements.front().body) &&
+      (shape.size() <= kLongestShapeKeptAtOnce || note_sighting(shape))) {
     keep(std::move(shape), std::make_shared<Template>(statements.front(), sql, insides));
   }
   return statements;
@@ -196,6 +200,12 @@ std::shared_ptr<const ShapeCache::Template> ShapeCache::find(const std::string& 
   }
   ++hit_count_;
   return found->second;
+}
+
+bool ShapeCache::note_sighting(const std::string& shape) {
+  const size_t hash = std::hash<std::string>()(shape);
+  const std::lock_guard lock(mutex_);
+  return std::exchange(sightings_[hash % sightings_.size()], hash) == hash;
 }
 
 // A shape that is in use is back after one parse, so it is not worth knowing which those are.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -30,12 +31,15 @@ class ShapeCache {
   class Template;
 
   std::shared_ptr<const Template> find(const std::string& shape, std::string_view sql);
+  /// Returns whether the shape has been seen lately.
+  bool note_sighting(const std::string& shape);
   void keep(std::string shape, std::shared_ptr<const Template> made);
 
   mutable std::mutex mutex_;
   // All guarded by mutex_.
   std::unordered_map<std::string, std::shared_ptr<const Template>> templates_;
   size_t shape_bytes_ = 0;
+  std::array<size_t, 64> sightings_ = {};  ///< Hashes of long shapes.
   uint64_t hit_count_ = 0;
 };
 

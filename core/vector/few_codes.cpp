@@ -96,7 +96,7 @@ std::vector<uint8_t> used_flags(const uint32_t* codes, size_t entry_count, Rows 
 
 Selection used_codes(const uint32_t* codes, size_t entry_count, Rows rows) {
   Selection used = select_all(entry_count);
-  if (entry_count <= kFewEntries) {
+  if (entry_count <= kSmallDictionaryEntries) {
     keep_rows(used, [bits = used_bits(codes, rows)](uint32_t code) { return bits >> code & 1; });
   } else {
     const std::vector<uint8_t> flags = used_flags(codes, entry_count, rows);

@@ -8,8 +8,8 @@
 namespace winnow {
 
 inline constexpr size_t kFewCodes = 4;
-/// For a dictionary of at most this many entries, used_codes is much quicker.
-inline constexpr size_t kFewEntries = 32;
+/// The entries of a small dictionary have a bit each in a word, so used_codes is much quicker.
+inline constexpr size_t kSmallDictionaryEntries = 8 * sizeof(uint32_t);
 
 /// Those that occur in the given rows.
 Selection used_codes(const uint32_t* codes, size_t entry_count, Rows rows);

@@ -1,5 +1,6 @@
 #include "core/vector/selection.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -22,6 +23,12 @@ Selection select_all(size_t count) {
   Selection rows(count);
   std::iota(rows.begin(), rows.end(), 0);
   return rows;
+}
+
+void keep_positions(Selection& rows, Selection positions) {
+  std::ranges::transform(positions, positions.begin(),
+                         [&](uint32_t position) { return rows[position]; });
+  rows = std::move(positions);
 }
 
 }  // namespace winnow

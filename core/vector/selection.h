@@ -13,6 +13,9 @@ using Rows = std::span<const uint32_t>;
 
 Selection select_all(size_t count);
 
+/// Leaves in `rows` those that are at the given positions in it.
+void keep_positions(Selection& rows, Selection positions);
+
 /// Whether the rows are 0, 1, 2 and so on.
 inline bool has_no_gaps(Rows rows) {
   return rows.empty() || rows.back() + size_t{1} == rows.size();

@@ -15,8 +15,8 @@ struct KeyScreen {
   TailScreen tails;
 };
 
-/// One for each set of keys that every wanted row must match, if it is of one of `columns` and
-/// that holds bytes.
+/// One for each of `columns` that holds text, UUIDs or addresses, and in which every wanted row
+/// must have one of some keys.
 std::vector<KeyScreen> make_key_screens(const PruningCondition& condition,
                                         std::span<const ColumnSchema> columns);
 

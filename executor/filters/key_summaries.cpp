@@ -50,12 +50,6 @@ template <typename T>
 
 }  // namespace
 
-void keep_positions(Selection& rows, Selection positions) {
-  std::ranges::transform(positions, positions.begin(),
-                         [&](uint32_t position) { return rows[position]; });
-  rows = std::move(positions);
-}
-
 std::optional<DenseBitmap> build_dense_bitmap(const Vector& keys, MemoryReservation& memory) {
   Selection present = select_all(keys.size());
   keep_rows(present, [&](uint32_t row) { return !keys.is_null(row); });

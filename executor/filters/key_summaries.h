@@ -13,9 +13,6 @@
 /// it. `keep` leaves the rows whose values pass. Any thread may call it.
 namespace winnow {
 
-/// Leaves in `rows` those that are at the given positions in it.
-void keep_positions(Selection& rows, Selection positions);
-
 /// Nothing unless the keys are integers, and close together.
 std::optional<DenseBitmap> build_dense_bitmap(const Vector& keys, MemoryReservation& memory);
 

@@ -45,7 +45,7 @@ int64_t best_rank_in(const Manifest& manifest, Rows blocks, const plan::Scan& sc
   return best;
 }
 
-/// Gives `morsel` the blocks of `next` too, if they lie on either side of its own.
+/// Gives `morsel` the blocks of `next` too, if they come just before or after its own.
 bool try_to_absorb(ScanMorsel& morsel, const ScanMorsel& next) {
   if (morsel.candidate != next.candidate) {
     return false;

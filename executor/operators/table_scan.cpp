@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "executor/filters/key_pruning.h"
-#include "executor/filters/key_summaries.h"
 #include "executor/rows/row_store.h"
 #include "functions/expression/evaluator.h"
 #include "planner/rewriting.h"
@@ -21,7 +20,7 @@ namespace {
 constexpr size_t kFewRows = 64;
 
 /// Where the filters are to test no more than one row in this many, just those are decoded.
-constexpr size_t kRowsPerLoneRow = 16;
+constexpr size_t kBlockRowsPerRowDecodedApart = 16;
 
 /// A scan of fewer blocks ends before a second thread would be awake to help.
 constexpr size_t kSmallScanBlocks = 3;
@@ -80,7 +79,7 @@ class TableScan::Reader {
       if (block + 1 < blocks.size()) {
         keys_.prefetch(block + 1, all_rows_);
       }
-      Match match = filter_live(live, block, row_count);
+      Match match = filter_live(live, block, row_count, filtering);
       for (const JoinFilter& each : scan.join_filters_) {
         filter_by_join(each, match, verdicts[each.position], counters.join_filters[each.position]);
       }
@@ -142,20 +141,26 @@ class TableScan::Reader {
     return batch;
   }
 
-  Match filter_live(const LiveBlocks& live, size_t block, size_t row_count) const {
+  Match filter_live(const LiveBlocks& live, size_t block, size_t row_count,
+                    FunnelCounters& counters) const {
     const size_t deleted = row_count - live.count(block);
     const bool is_whole =
         scan_.may_filter_deleted_rows_ && deleted * kRowsPerLateDeletion <= row_count;
-    Match match{block,
-                is_whole ? select_all(row_count) : live.rows(block),
-                {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count}};
+    Match match{block, is_whole ? select_all(row_count) : live.rows(block), undecoded(row_count)};
+
+    const size_t unscreened = match.rows.size();
     for (const auto& [column, tails] : scan_.key_screens_) {
       keys_.screen(column, block, {.tails = &tails}, match.rows);
     }
-    if (match.rows.size() * kRowsPerLoneRow > row_count) {
-      filter(match, all_rows(row_count));
+    counters.rows_screened_out += unscreened - match.rows.size();
+
+    if (match.rows.size() * kBlockRowsPerRowDecodedApart > row_count) {
+      filter(block, all_rows(row_count), match.filter_columns, match.rows);
     } else if (!match.rows.empty()) {
-      filter_apart(match);
+      Batch apart = undecoded(match.rows.size());
+      Selection passed = select_all(apart.row_count);
+      filter(block, match.rows, apart, passed);
+      keep_positions(match.rows, std::move(passed));
     }
     if (is_whole && deleted > 0) {
       live.keep(block, match.rows);
@@ -163,40 +168,35 @@ class TableScan::Reader {
     return match;
   }
 
-  /// Leaves the match's columns undecoded.
-  void filter_apart(Match& match) const {
-    const size_t count = match.rows.size();
-    Match apart{match.block, select_all(count), {match.filter_columns.columns, count}};
-    filter(apart, match.rows);
-    keep_positions(match.rows, std::move(apart.rows));
+  Batch undecoded(size_t row_count) const {
+    return {std::vector<Vector>(scan_.filter_columns_.columns.size()), row_count};
   }
 
-  /// The match's rows are positions in `stored_rows`. A column is decoded only when a filter needs
-  /// it and there are still rows to test.
-  void filter(Match& match, Rows stored_rows) const {
+  /// `batch` stands for `stored_rows` of the block, and `rows` are the batch's. A column is decoded
+  /// only when a filter needs it and there are still rows to test.
+  void filter(size_t block, Rows stored_rows, Batch& batch, Selection& rows) const {
     for (const Filter& filter : scan_.filters_) {
       scan_.context_.check_interruption();
       Selection templated;
       for (const uint32_t position : filter.columns) {
-        Vector& column = match.filter_columns.columns[position];
+        Vector& column = batch.columns[position];
         if (column.size() > 0) {
           continue;
         }
-        if (auto templates = filter.is_blind_to_digits
-                                 ? keys_.templates(stored_at(position), match.block)
-                                 : std::nullopt) {
-          column = has_no_gaps(stored_rows) ? templates->slice(0, stored_rows.size())
-                                            : templates->take(stored_rows);
+        if (const auto templates = filter.is_blind_to_digits
+                                       ? keys_.templates(stored_at(position), block)
+                                       : std::nullopt) {
+          column = templates->size() == batch.row_count ? *templates : templates->take(stored_rows);
           templated.push_back(position);
         } else {
-          column = scan_.filter_columns_.decode(keys_, position, match.block, stored_rows);
+          column = scan_.filter_columns_.decode(keys_, position, block, stored_rows);
         }
       }
-      keep_matching(*filter.condition, match.filter_columns, match.rows, scan_.context_.functions);
+      keep_matching(*filter.condition, batch, rows, scan_.context_.functions);
       for (const uint32_t position : templated) {
-        match.filter_columns.columns[position] = {};
+        batch.columns[position] = {};
       }
-      if (match.rows.empty()) {
+      if (rows.empty()) {
         break;
       }
     }

@@ -6,7 +6,7 @@
 namespace winnow {
 namespace {
 
-/// They are not charged to the statement.
+/// Few, since their memory is not charged to the statement.
 constexpr uint64_t kMostRanksKept = 10'000;
 
 }  // namespace

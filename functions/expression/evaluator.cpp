@@ -33,8 +33,8 @@ Vector* find_dictionary(std::vector<Vector>& arguments, size_t row_count) {
 
 /// Returns false, having done nothing, unless the answers are a small dictionary with few true.
 bool keep_by_true_codes(const Vector& answers, Selection& rows) {
-  if (answers.form() != Vector::Form::kDictionary || answers.entry_count() > kFewEntries ||
-      !has_no_gaps(rows)) {
+  if (answers.form() != Vector::Form::kDictionary ||
+      answers.entry_count() > kSmallDictionaryEntries || !has_no_gaps(rows)) {
     return false;
   }
   const VectorReader<bool> values = answers.reader<bool>();

@@ -15,7 +15,7 @@ namespace winnow {
 /// Keeps files under a folder open for reading. Thread-safe.
 ///
 /// As in PartitionCache, the oldest goes first unless it has been used since its last turn, so a
-/// hit touches only its own entry. A look-up in a large table has dozens, all cold.
+/// hit touches only its own entry. A look-up in a large table reads from dozens of files.
 class OpenFiles {
  public:
   /// It keeps at most `most`, and leaves half of the process's descriptors to others.

@@ -11,6 +11,7 @@ FunnelCounters& FunnelCounters::operator+=(const FunnelCounters& other) {
   partitions_read += other.partitions_read;
   blocks_read += other.blocks_read;
   rows_read += other.rows_read;
+  rows_screened_out += other.rows_screened_out;
   rows_pruned_by_runtime_filter += other.rows_pruned_by_runtime_filter;
   rows_matched += other.rows_matched;
   index_bytes_read += other.index_bytes_read;

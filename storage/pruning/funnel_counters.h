@@ -15,7 +15,8 @@ struct FunnelCounters {
   uint64_t partitions_read = 0;
 
   uint64_t blocks_read = 0;
-  uint64_t rows_read = 0;  ///< All the rows of those blocks.
+  uint64_t rows_read = 0;          ///< All the rows of those blocks.
+  uint64_t rows_screened_out = 0;  ///< By the scan's own keys, without being decoded.
   uint64_t rows_pruned_by_runtime_filter = 0;
   uint64_t rows_matched = 0;
   uint64_t index_bytes_read = 0;  ///< What was needed, cached or not.

@@ -45,6 +45,12 @@ TEST(KeyScreens, LoseNoRowAndPassNoOther) {
     const std::string sql = "SELECT * FROM t WHERE " + condition;
     EXPECT_EQ(same_without(database, "extract_keys", sql).rows.size(), count) << condition;
   }
+  for (const char* condition :
+       {"id = md5('300')", "ip = '10.0.1.44'", "request IN (md5('300')::uuid, md5('0')::uuid)"}) {
+    const FunnelCounters funnel =
+        database.run(fmt::format("SELECT * FROM t WHERE {}", condition)).funnel;
+    EXPECT_GT(funnel.rows_screened_out, funnel.rows_read * 9 / 10) << condition;
+  }
 }
 
 TEST(SmallDictionaries, AreFilteredAndGroupedByTheirCodes) {
@@ -74,17 +80,16 @@ TEST(SumsOfFewGroups, AreExactHoweverLargeTheValues) {
   for (const int bits : {10, 51, 52, 53, 54, 55, 56, 63}) {
     for (const char* sign : {"", "-"}) {
       database.run(
-          fmt::format("CREATE TABLE t AS SELECT (g % 100 = 0)::int AS k, {}{} - sign({}1) * g AS n "
+          fmt::format("CREATE TABLE t AS SELECT (g % 100 = 0)::int AS k, {}({}::bigint - g) AS n "
                       "FROM generate_series(0, 3002) g",
-                      sign, (uint64_t{1} << bits) - 1, sign));
-      database.run("CREATE TABLE whole AS SELECT k, n::bigint FROM t");
-      EXPECT_EQ(
-          database.run("SELECT k, sum(n), avg(n) FROM whole GROUP BY k ORDER BY k").answer(),
-          database
-              .run("SELECT k, sum(n::numeric), avg(n::numeric) FROM whole GROUP BY k ORDER BY k")
-              .answer())
-          << sign << bits;
-      database.run("DROP TABLE t, whole");
+                      sign, (uint64_t{1} << bits) - 1));
+      const auto totals_of = [&](std::string_view value) {
+        return database
+            .run(fmt::format("SELECT k, sum({0}), avg({0}) FROM t GROUP BY k ORDER BY k", value))
+            .answer();
+      };
+      EXPECT_EQ(totals_of("n"), totals_of("n::numeric")) << sign << bits;
+      database.run("DROP TABLE t");
     }
   }
 }

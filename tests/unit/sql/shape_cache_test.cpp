@@ -65,7 +65,7 @@ TEST(ShapeCache, GivesWhatAFreshParseWould) {
   }
 }
 
-TEST(ShapeCache, ServesAListOfAHundredIdsButNoTextWhoseMemoryIsCharged) {
+TEST(ShapeCache, ServesALongListThatComesAgainButNoTextWhoseMemoryIsCharged) {
   TestDatabase database;
   database.run(
       "CREATE TABLE t AS SELECT n, lpad(n::text, 32, '0') id FROM generate_series(1, 300) n");
@@ -78,15 +78,18 @@ TEST(ShapeCache, ServesAListOfAHundredIdsButNoTextWhoseMemoryIsCharged) {
     return database.run(fmt::format("SELECT sum(n) FROM t WHERE id IN ({})", fmt::join(ids, ", ")))
         .answer();
   };
-  EXPECT_EQ(sum_of_hundred_from(1), "5050");
   const uint64_t hits = shapes.hit_count();
+  EXPECT_EQ(sum_of_hundred_from(1), "5050");
   EXPECT_EQ(sum_of_hundred_from(101), "15050");
+  EXPECT_EQ(shapes.hit_count(), hits);
+  EXPECT_EQ(sum_of_hundred_from(201), "25050");
   EXPECT_EQ(shapes.hit_count(), hits + 1);
 
   const std::string many_tokens = fmt::format("SELECT min(coalesce({})) FROM t",
                                               fmt::join(std::vector<std::string>(2000, "n"), ","));
-  EXPECT_EQ(database.run(many_tokens).answer(), "1");
-  EXPECT_EQ(database.run(many_tokens).answer(), "1");
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_EQ(database.run(many_tokens).answer(), "1");
+  }
   EXPECT_EQ(shapes.hit_count(), hits + 1);
 }
 
