@@ -90,22 +90,26 @@ class StateAccumulator final : public Accumulator {
         }
         if constexpr (sizeof...(Parameters) == 1 && (std::is_arithmetic_v<Parameters> && ...)) {
           if (arguments[0].form() == Vector::Form::kFlat && !arguments[0].may_have_nulls()) {
-            if constexpr (requires { &State::try_add_all; }) {
-              if (State::try_add_all(states_, readers.reader.entries..., rows, groups)) {
-                return;
-              }
-            }
-            State* const states = states_.data();
-            for_each_row(rows, [&, groups](size_t row) {
-              add_values(states[groups[row]], readers.reader.entries[row]...);
-            });
-            return;
+            return add_numbers(add_values, readers.reader.entries..., rows, groups);
           }
         }
       }
       for (const uint32_t row : rows) {
         change(states_[groups[row]], [&](State& state) { add_row(state, row); });
       }
+    });
+  }
+
+  template <typename Add, typename Number>
+  void add_numbers(Add add_value, const Number* values, Rows rows,
+                   std::span<const uint32_t> groups) {
+    if constexpr (requires { &State::try_add_all; }) {
+      if (State::try_add_all(states_, values, rows, groups)) {
+        return;
+      }
+    }
+    for_each_row(rows, [&, groups, states = states_.data()](size_t row) {
+      add_value(states[groups[row]], values[row]);
     });
   }
 
