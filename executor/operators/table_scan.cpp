@@ -237,7 +237,8 @@ class TableScan::Reader {
         kept[position] = match.filter_columns.columns[position].take(match.rows);
       }
     }
-    return {match.block, match.rows, {std::move(kept), match.rows.size()}};
+    match.filter_columns = {std::move(kept), match.rows.size()};
+    return match;
   }
 
   Vector take_filter_column(const Match& match, size_t position) const {

@@ -63,7 +63,8 @@ size_t count_live(RowMask mask) {
 }
 
 Selection list_live(RowMask mask) {
-  Selection live(mask.size() * kMaskWordBits);
+  // It is all overwritten, but this copy takes half as long as clearing it would.
+  Selection live = select_all(mask.size() * kMaskWordBits);
   live.resize(in_widest_lanes([&] { return list_clear_bits(mask, live.data()); }));
   return live;
 }
