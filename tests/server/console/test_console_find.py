@@ -134,7 +134,11 @@ def test_a_late_answer_does_not_replace_a_newer_one(server, page):
     page.press("slow", Keys.ENTER)
     wait_until(lambda: page.script("return 'deliver' in window"), "the answer is held back")
     page.paste("quick")
-    page.script("deliver(); return new Promise((resolve) => requestIdleCallback(() => resolve()))")
+    # On a busy machine the browser may never call itself idle.
+    page.script(
+        """deliver();
+        return new Promise((resolve) => requestIdleCallback(() => resolve(), {timeout: 5000}));"""
+    )
     assert page.rows() == [["quick"]] and not page.all(".warning, .problem")
 
 

@@ -170,7 +170,9 @@ def test_prometheus_scrapes_a_server_and_every_panel_has_data(stack, start_serve
         with prometheus(tmp_path, configuration) as evaluate:
             wait_until(lambda: evaluate("up == 1"), "Prometheus has scraped")
             work(stack, server)
-            wait_until(lambda: evaluate("winnow_deleted_rows > 0"), "it has seen the last change")
+            ended = time.time()
+            wait_until(lambda: evaluate(f"timestamp(up) > {ended}"), "it has seen the last change")
+            assert evaluate("winnow_deleted_rows > 0")
             wait_until(lambda: evaluate('ALERTS{alertname="WinnowIngestRefused"}'), "it alerts")
 
             panels, now = {}, time.time()
